@@ -1,0 +1,35 @@
+PYTHON ?= python3
+CORES ?= all
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: setup run test lint bench pin
+
+setup: $(VENV)/.installed
+	@sh envs/system-libraries.sh $(BIN)/python
+
+$(VENV)/.installed: pyproject.toml envs/requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "partwhole needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	@touch $@
+
+run: setup
+	$(BIN)/snakemake --cores $(CORES) $(ARGS)
+
+test: setup
+	$(BIN)/pytest $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: setup
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+# After a change to the dependencies in pyproject.toml. Needs uv.
+pin:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate \
+		--custom-compile-command "make pin" pyproject.toml --output-file envs/requirements.txt

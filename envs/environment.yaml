@@ -1,0 +1,12 @@
+# Needs no root: conda supplies Python and the system libraries that Open3D loads. From the project's folder:
+#   conda env create --file envs/environment.yaml
+#   conda activate partwhole
+#   make run
+name: partwhole
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.11
+  - make
+  - libegl
+  - libgl
+  - libusb

@@ -1,0 +1,4 @@
+# Snakemake applies this by itself; any flag on the command line wins.
+scheduler: greedy # the default solves an integer program before each of thousands of short jobs
+quiet: [rules, host] # show progress and errors, not every job's list of files
+rerun-incomplete: true

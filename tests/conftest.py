@@ -1,0 +1,16 @@
+import numpy as np
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def o3d():
+    return pytest.importorskip("open3d", reason="Open3D cannot load; see `make setup`", exc_type=ImportError)

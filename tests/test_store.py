@@ -1,0 +1,36 @@
+import h5py
+import numpy as np
+import pytest
+
+from partwhole import InputError, store
+
+
+def test_records_come_back_whole_and_in_order(tmp_path, rng):
+    record = {"big": rng.random((5000, 3)), "none": np.empty((0, 3)), "a/b": 2, "names": ["é", "b c"]}
+    store.write_each(tmp_path / "a.h5", (record | {"number": number} for number in range(12)))
+    found = list(store.read_each(tmp_path / "a.h5"))
+    assert [each["number"] for each in found] == list(range(12))
+    for name, value in record.items():
+        np.testing.assert_array_equal(found[11][name], value)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    store.write(tmp_path / "a.h5", {"x": 1})
+    with pytest.raises(TypeError):
+        store.write(tmp_path / "a.h5", {"x": 2, "y": object()})
+    assert store.read(tmp_path / "a.h5") == {"x": 1}
+    assert [path.name for path in tmp_path.iterdir()] == ["a.h5"]
+
+
+def test_other_versions_and_damage_are_named(tmp_path, rng):
+    path = tmp_path / "a.h5"
+    store.write(path, {"x": rng.random(50_000)})
+    data = bytearray(path.read_bytes())
+    with h5py.File(path, "r+") as file:
+        file.attrs["partwhole_format"] = 99
+    with pytest.raises(InputError, match=r"a\.h5: has format version 99"):
+        store.read(path)
+    data[len(data) // 2] ^= 1
+    path.write_bytes(data)
+    with pytest.raises(InputError, match=r"a\.h5"):
+        store.read(path)

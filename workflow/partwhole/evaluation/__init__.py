@@ -1,0 +1,1 @@
+"""Scoring distance matrices. This layer knows only matrices and labels."""

@@ -1,0 +1,1 @@
+"""Geometry on arrays: rendering, neighbours, normals, frames and keypoints."""

@@ -1,0 +1,62 @@
+"""What a retrieval method must provide.
+
+A method is shown geometry alone: never a label, a file name, a scan's source or its direction. A scan may
+have any position, rotation and scale.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from partwhole.arrays import Array, Arrays
+from partwhole.methods.clock import Clock
+from partwhole.settings import Configured
+from partwhole.shapes.shape import Shape
+
+
+class Undescribable(Exception):
+    """The scan has too little in it for this method. It will rank at chance."""
+
+
+@dataclass(frozen=True)
+class Describer(Configured, ABC):
+    """Work on one shape that does not depend on the rest of the collection.
+
+    Methods that hold the same Describer share its results. A Describer may hold others in its fields;
+    their results, merged, arrive as `shared`.
+    """
+
+    name: ClassVar[str]
+    # False where a scan's description is too large to keep, or quicker to make than to fetch.
+    stores_queries: ClassVar[bool] = True
+
+    @abstractmethod
+    def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
+        """`model` is centred, with a longest side of 1."""
+
+    @abstractmethod
+    def describe_query(self, scan: Shape, shared: Arrays, clock: Clock) -> Arrays:
+        """May raise Undescribable."""
+
+    def needs(self) -> list["Describer"]:
+        return [part for part in self.parts() if isinstance(part, Describer)]
+
+
+@dataclass(frozen=True)
+class Method(Configured, ABC):
+    """Ranks a collection for a scan. Its `section` is also its name."""
+
+    describer: Describer
+
+    @abstractmethod
+    def runs(self) -> list[str]:
+        """The names of its variants, which share whatever work they can."""
+
+    @abstractmethod
+    def fit(self, targets: Sequence[Arrays]) -> Arrays:
+        """Everything that `distances` needs. `targets` may be read from disk each time it is indexed."""
+
+    @abstractmethod
+    def distances(self, query: Arrays, fitted: Arrays, clock: Clock) -> dict[str, Array]:
+        """For each run, the distance (T,) to every target, in the order that `fit` saw them."""

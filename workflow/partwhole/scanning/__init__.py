@@ -1,0 +1,1 @@
+"""Simulated range scans: rays, triangulation, hole filling and protocols."""

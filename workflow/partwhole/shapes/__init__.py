@@ -1,0 +1,1 @@
+"""Shapes as two arrays: reading, writing, normalising and sampling them."""

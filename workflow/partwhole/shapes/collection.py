@@ -1,0 +1,43 @@
+"""Finding the meshes in a folder."""
+
+import os
+import warnings
+from pathlib import Path
+
+from partwhole.errors import InputError, naming
+from partwhole.shapes.read import MESH_FORMATS
+
+# The official benchmark keeps its scans in `views_20`; macOS adds the other to archives.
+SKIPPED_FOLDERS = {"views_20", "__MACOSX"}
+OTHER_3D_FORMATS = {".3ds", ".3mf", ".blend", ".dae", ".e57", ".fbx", ".iges", ".igs", ".las", ".laz", ".pcd",
+                    ".step", ".stp", ".usd", ".usdz", ".vtk", ".wrl", ".x3d", ".xyz"}  # fmt: skip
+
+
+def find_meshes(folder: Path) -> list[str]:
+    """Sorted paths, relative to the folder and with forward slashes. Hidden files do not count."""
+    with naming(folder):
+        if not folder.is_dir():
+            raise InputError("no such folder")
+        files = _walk(folder, {folder.resolve()})
+        meshes = [file for file in files if file.suffix.lower() in MESH_FORMATS]
+        converted = {mesh.with_suffix("") for mesh in meshes}
+        for file in files:
+            if file.suffix.lower() in OTHER_3D_FORMATS and file.with_suffix("") not in converted:
+                warnings.warn(f"{file} is left out: models must be {', '.join(MESH_FORMATS)}", stacklevel=2)
+        if not meshes:
+            raise InputError(f"holds no meshes ({', '.join(MESH_FORMATS)})")
+    return sorted(mesh.relative_to(folder).as_posix() for mesh in meshes)
+
+
+def _walk(folder: Path, above: set[Path]) -> list[Path]:
+    """Follows links, except back to a folder `above`."""
+    files = []
+    for entry in os.scandir(folder):
+        path = Path(entry)
+        if entry.name.startswith(".") or entry.name in SKIPPED_FOLDERS:
+            continue
+        if not entry.is_dir():
+            files.append(path)
+        elif path.resolve() not in above:
+            files += _walk(path, above | {path.resolve()})
+    return files

@@ -1,0 +1,40 @@
+"""Taking a shape in whatever form a caller has it."""
+
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from partwhole.errors import InputError
+from partwhole.shapes.formats import Polygons
+from partwhole.shapes.read import checked_shape, read_shape
+from partwhole.shapes.shape import Shape
+from partwhole.text import whole_numbers
+
+# A path, a Shape, points (N, 3), a pair (vertices, faces), or a trimesh or Open3D mesh or point cloud.
+ShapeLike = Any
+
+
+def as_shape(source: ShapeLike) -> Shape:
+    if isinstance(source, str | PathLike):
+        return read_shape(source)
+    if hasattr(source, "to_legacy"):  # Open3D's tensor types
+        source = source.to_legacy()
+    if hasattr(source, "graph") and hasattr(source, "to_mesh"):  # a trimesh scene
+        source = source.to_mesh()
+    if hasattr(source, "vertices"):
+        vertices, faces = source.vertices, getattr(source, "faces", getattr(source, "triangles", []))
+    elif isinstance(source, tuple) and len(source) == 2:
+        vertices, faces = source
+    else:
+        vertices, faces = getattr(source, "points", source), []
+    try:
+        vertices, faces = np.asarray(vertices, np.float64), np.asarray(faces, np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"cannot make a shape from {type(source).__name__}") from None
+    if vertices.ndim != 2 or vertices.shape[1] != 3:
+        raise InputError(f"vertices must have the shape (N, 3), not {vertices.shape}")
+    if faces.size and (faces.ndim != 2 or faces.shape[1] < 3):
+        raise InputError(f"faces must have the shape (F, 3), not {faces.shape}")
+    corners = whole_numbers(faces.ravel(), "a vertex number")
+    return checked_shape(Polygons(vertices, corners, np.full(len(faces), faces.shape[-1])))

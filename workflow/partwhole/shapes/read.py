@@ -1,0 +1,57 @@
+"""Reading any supported file as a Shape."""
+
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from partwhole.errors import InputError, naming
+from partwhole.shapes.formats import Polygons
+from partwhole.shapes.polygons import split_polygons
+from partwhole.shapes.shape import Shape
+
+# Suffix -> module in `formats`, imported only when needed.
+MESH_FORMATS = {".off": "off", ".obj": "obj", ".ply": "ply", ".stl": "stl", ".glb": "gltf", ".gltf": "gltf"}
+FORMATS = MESH_FORMATS | {".pcd": "pcd", ".xyz": "xyz"}
+
+
+def read_shape(path: str | PathLike[str]) -> Shape:
+    """Read a mesh or a set of points, in the file's own coordinates and vertex order.
+
+    Bare points that are not finite, which is how scanners mark a miss, are dropped.
+    """
+    path = Path(path)
+    with naming(path):
+        if path.is_dir():
+            raise InputError("is a folder, not a file")
+        if path.suffix.lower() not in FORMATS:
+            raise InputError(f"unknown format; convert it to one of {', '.join(FORMATS)}")
+        data = path.read_bytes()
+        if not data or data.isspace():
+            raise InputError("empty file")
+        if data.startswith(b"version https://git-lfs"):
+            raise InputError("a Git LFS pointer, not a mesh; fetch it with `git lfs pull`")
+        return checked_shape(import_module(reader_module(path)).read(data, path))
+
+
+def reader_module(path: Path) -> str:
+    return f"partwhole.shapes.formats.{FORMATS[path.suffix.lower()]}"
+
+
+def checked_shape(content: Polygons) -> Shape:
+    with np.errstate(invalid="ignore"):  # signalling NaNs
+        vertices = content.vertices.astype(np.float64)
+    finite = np.asarray(np.isfinite(vertices).all(axis=1))
+    corners = content.corners
+    outside = (corners < 0) | (corners >= len(vertices))
+    if outside.any():
+        raise InputError(f"a face names vertex {corners[outside][0] + content.base} of {len(vertices)}")
+    if not finite[corners].all():
+        raise InputError("a vertex used by faces is NaN or infinite")
+    if not finite.any():
+        raise InputError("holds no points")
+    if np.abs(vertices[finite]).max() > 1e60:
+        raise InputError("has coordinates above 1e60, so it is probably damaged")
+    faces = split_polygons(vertices, corners, content.sizes)
+    return Shape(vertices, faces) if len(faces) else Shape(vertices[finite])

@@ -1,0 +1,62 @@
+"""The models of a data set, as the workflow names and groups them."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from partwhole.errors import InputError
+from partwhole.evaluation.labels import read_labels
+from partwhole.shapes.collection import find_meshes
+
+# Work that depends on the whole collection is redone for all models at once, so its jobs can be coarse.
+MODELS_PER_BATCH = 10
+MAX_EXAMPLES = 60
+
+
+@dataclass(frozen=True)
+class Model:
+    path: str  # relative to the data set
+    label: str
+    file: Path
+
+    @property
+    def key(self) -> str:
+        """Names its cache files: recognisable, unique, and safe in any shell or file system."""
+        stem = re.sub(r"[^A-Za-z0-9]+", "_", self.file.stem)[:40]
+        return f"{stem}-{hashlib.sha256(os.fsencode(self.path)).hexdigest()[:10]}"
+
+    def stamp(self) -> list[int]:
+        """Changes when the file does, even if an older file takes its place."""
+        status = self.file.stat()
+        return [status.st_size, status.st_mtime_ns]
+
+
+def find_models(folder: Path) -> dict[str, Model]:
+    """By key, in the order of the matrices' columns."""
+    meshes = find_meshes(folder)
+    models = [
+        Model(path, label, folder.resolve() / path)
+        for path, label in zip(meshes, read_labels(folder, meshes))
+    ]
+    for model in models:
+        if not model.file.exists():
+            raise InputError(f"{model.file}: a link to a file that does not exist")
+    return {model.key: model for model in models}
+
+
+def batches(keys: list[str]) -> list[list[str]]:
+    return [keys[start : start + MODELS_PER_BATCH] for start in range(0, len(keys), MODELS_PER_BATCH)]
+
+
+def examples(models: dict[str, Model]) -> dict[str, str]:
+    """The key of each class's first model, for the report's pictures."""
+    first = {model.label: key for key, model in reversed(models.items())}
+    return dict(sorted(first.items())[:MAX_EXAMPLES])
+
+
+def labels_hash(models: dict[str, Model]) -> str:
+    return hashlib.sha256(
+        ascii([(model.path, model.label) for model in models.values()]).encode()
+    ).hexdigest()

@@ -1,0 +1,43 @@
+"""Score each query of a method's runs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from partwhole import store
+from partwhole.arrays import Arrays
+from partwhole.evaluation.measures import MEASURES, RULES, Truth, score_queries
+from partwhole.report.summary import Summary
+
+
+def run(protocol: str, method: str, truth: Path, matrix: Path, output: Path) -> None:
+    facts = as_truth(store.read(truth))
+    shared = {"protocol": protocol, "method": method, **store.read(matrix, ["answered"]), **vars(facts)}
+
+    def records() -> Iterator[store.Record]:
+        for name in store.read(matrix, ["runs"])["runs"]:
+            distances, seconds = store.read(matrix, [f"distances/{name}", f"seconds/{name}"]).values()
+            for rules in RULES:
+                scores = score_queries(distances, facts, rules)
+                yield shared | scores | {"run": name, "rules": rules, "seconds": seconds}
+
+    store.write_each(output, records())
+
+
+def read_summaries(paths: list[Path]) -> list[Summary]:
+    return [
+        Summary(
+            **{name: str(record[name]) for name in ("protocol", "method", "run", "rules")},
+            truth=as_truth(record),
+            scores={name: record[name] for name in (*MEASURES, "precision")},
+            seconds=record["seconds"],
+            answered=record["answered"],
+        )
+        for path in paths
+        for record in store.read_each(path)
+    ]
+
+
+def as_truth(record: Arrays) -> Truth:
+    return Truth(
+        record["target_classes"], record["query_classes"], record.get("sources"), record["partiality"]
+    )

@@ -42,16 +42,18 @@ def reader_module(path: Path) -> str:
 def checked_shape(content: Polygons) -> Shape:
     with np.errstate(invalid="ignore"):  # signalling NaNs
         vertices = content.vertices.astype(np.float64)
-    finite = np.asarray(np.isfinite(vertices).all(axis=1))
     corners = content.corners
-    outside = (corners < 0) | (corners >= len(vertices))
-    if outside.any():
-        raise InputError(f"a face names vertex {corners[outside][0] + content.base} of {len(vertices)}")
-    if not finite[corners].all():
-        raise InputError("a vertex used by faces is NaN or infinite")
-    if not finite.any():
+    if len(corners) and not 0 <= corners.min() <= corners.max() < len(vertices):
+        outside = corners[(corners < 0) | (corners >= len(vertices))]
+        raise InputError(f"a face names vertex {int(outside[0]) + content.base} of {len(vertices)}")
+    points = vertices
+    if not np.isfinite(vertices).all():
+        if not np.isfinite(vertices[corners]).all():
+            raise InputError("a vertex used by faces is NaN or infinite")
+        points = vertices[np.isfinite(vertices).all(axis=1)]
+    if not len(points):
         raise InputError("holds no points")
-    if np.abs(vertices[finite]).max() > 1e60:
+    if max(points.max(), -points.min()) > 1e60:
         raise InputError("has coordinates above 1e60, so it is probably damaged")
     faces = split_polygons(vertices, corners, content.sizes)
-    return Shape(vertices, faces) if len(faces) else Shape(vertices[finite])
+    return Shape(vertices, faces) if len(faces) else Shape(points)

@@ -43,6 +43,11 @@ for method in METHODS:
             expand(rules.write_method_metrics.output, method=method),
 
 
+rule fuse:
+    input:
+        expand(rules.write_method_metrics.output, method="fusion"),
+
+
 rule metrics:
     input:
         rules.write_metrics.output,

@@ -5,7 +5,7 @@
 dataset: workflow/demo
 results: results
 
-methods: [viewfit]
+methods: [sbr_2d3d, sbr_vc, data_aware, bof, sqfd, viewfit]
 # paper: scans stay in the model's frame.  posed: each gets a random rotation, shift and scale.
 protocols: [paper]
 views: 20 # scans of each model, 1 to 20
@@ -23,6 +23,80 @@ scan:
   max_angle: 120
   max_surface_angle: 45
   fill_holes: true
+
+# omega x the first run + (1 - omega) x the mean of the others. Done when `methods` has what it needs.
+fusion:
+  runs: [data_aware/mu0.9, sbr_2d3d/views16] # method/run, as in metrics.csv
+  scaling: mean # or none, z-score, rank (ours)
+  omegas: [0.2, 0.3, 0.4]
+  sweep_steps: 20 # from 0 to 1. The run `best` takes, for each half of the models, the other half's best omega
+
+# Silhouettes, shared by sbr_2d3d and sbr_vc. All ours.
+outlines:
+  resolution: 256
+  closing: 5 # pixels across
+  dilation: 3
+
+sbr_2d3d:
+  candidates: [16, 8, 4] # a run each
+  base_views: 21 # or 6 or 81 (ours)
+  mirror: false # also match the scan's mirror image (ours)
+
+sbr_vc:
+  alphas: [0.5, 0.333333] # a run each
+  fuzziness: 2 # fuzzy c-means (ours, as are the rest)
+  rounds: 100
+  tolerance: 1.0e-5
+  mirror: false
+
+# Harris 3D, shared by data_aware, bof and sqfd. Lengths here and below are in diagonals of the shape's box.
+keypoints:
+  reach: 0.01
+  k: 0.04
+  limit: 2000 # on one shape (ours)
+  target_vertices: 10000 # a coarser model's long edges are split until it has this many (ours)
+  box: principal # along the shape's principal axes, or `aligned` with its coordinates (ours)
+
+data_aware:
+  mu: [0.8, 0.9, 1.0] # weight of the whole shape against its parts; a run each
+  keypoint_share: 0.02 # of the vertices (ours, as are the rest)
+  join: 0.1 # adaptive clustering
+  separation: 0.2
+  min_size: 10
+  passes: 10
+  sphere_scale: 1
+  resolution: 256 # of DESIRE's images
+  rays: 64 # along each side of DESIRE's sphere of rays
+
+# The points that vote in a local descriptor, shared by bof and sqfd.
+support:
+  samples: 50000
+  radius: 0.08
+  density_radius: 0.2 # of shape contexts, as a share of the radius (ours)
+
+bof:
+  descriptors: [rsi, psi, sc, fpfh] # rectangular and polar spin images, shape contexts, FPFH; a run each
+  keypoint_count: 300
+  spin_width: 8
+  fpfh_samples: 5000 # FPFH uses only this many of the samples (ours; the paper uses all)
+  rsi_words: 300
+  psi_words: 100
+  sc_words: 900
+  fpfh_words: 300
+  kmeans_rounds: 15 # ours
+  kmeans_samples: 120000 # descriptors at most; the paper's 360 models have 108,000 (ours)
+  sigma_factor: 2 # times the median distance between words
+
+sqfd:
+  descriptors: [sc, spin] # shape contexts, Johnson's spin images; a run each
+  keypoint_share: 0.02
+  spin_width: 25
+  target_edge: 1.5 # a model's spin-image bin, in ray spacings: the median edge of a scan (ours)
+  join: 0.1 # adaptive clustering, of unit descriptors
+  separation: 0.2
+  min_size: 10
+  passes: 10 # ours
+  alpha: 0.9
 
 # Our own method.
 viewfit:

@@ -5,7 +5,7 @@ import os
 from importlib import import_module
 from pathlib import Path
 
-GROUPS = ["scanning", "files"]
+GROUPS = ["scanning", "descriptors", "files"]
 
 
 def main() -> None:

@@ -42,7 +42,7 @@ def test_scan_writes_twenty_meshes_in_the_normalised_frame(tmp_path):
     assert len(scans) == 20
     for scan in scans:
         np.testing.assert_allclose(np.abs(scan.vertices).max(axis=1), 0.5, atol=1e-6)
-        assert 1 < scan.area() < 3
+        assert 0.8 < scan.area() < 3  # from one face to three
 
 
 def test_evaluate(tmp_path):

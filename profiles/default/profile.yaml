@@ -2,3 +2,4 @@
 scheduler: greedy # the default solves an integer program before each of thousands of short jobs
 quiet: [rules, host] # show progress and errors, not every job's list of files
 rerun-incomplete: true
+force-use-threads: true # rules only hand their jobs to workers, so Snakemake need not start itself for each

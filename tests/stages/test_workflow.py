@@ -11,6 +11,7 @@ import yaml
 
 from helpers import DEMO, ROOT
 from partwhole import store
+from partwhole.methods.registry import build_method
 
 HOSTILE = "=1+1 <b>$x"
 MESHES = {
@@ -23,10 +24,10 @@ NEEDLE = "OFF\n3 1 0\n0 0 0\n1 0 0\n0 0.0001 0\n3 0 1 2\n"
 CONFIG = {
     "dataset": "my models",
     "results": "my results",
-    "methods": ["viewfit"],
     "protocols": ["paper", "posed"],
     "views": 3,
     "scan": {"resolution": 96},
+    "support": {"samples": 3000},
 }
 
 
@@ -78,6 +79,7 @@ def test_metrics(folder):
     assert {(row["protocol"], row["rules"]) for row in rows} == {
         (protocol, rules) for protocol in CONFIG["protocols"] for rules in ("paper", "legacy")
     }
+    assert len(rows) == 2 * 2 * (14 + 4 + len(build_method("viewfit", {}).runs()))
     assert all(
         (row["queries"], row["unanswered"]) == ("15", "3") and float(row["query_ms"]) > 0 for row in rows
     )
@@ -118,3 +120,18 @@ def test_a_method_is_a_target(folder):
     result, written = snakemake(folder, "viewfit")
     assert result.returncode == 0, result.stderr
     assert written == {f"methods/viewfit/{name}.csv" for name in ("metrics", "per_class", "precision_recall")}
+
+
+def test_a_new_omega_redoes_only_fusion_and_what_follows(folder):
+    result, written = snakemake(folder, "--config", "fusion={omegas: [0.5]}")
+    assert result.returncode == 0, result.stderr
+    assert {path for path in written if "fusion" not in path} == {
+        "metrics.csv",
+        "per_class.csv",
+        "precision_recall.csv",
+        "report.html",
+    }
+    assert {row["run"] for row in table(folder / "my results/metrics.csv") if row["method"] == "fusion"} == {
+        "omega0.5",
+        "best",
+    }

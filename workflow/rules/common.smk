@@ -1,15 +1,17 @@
 """The checked config, the models, and where each stage's files go."""
 
-import shlex
 import sys
 from pathlib import Path
 
 from partwhole.errors import InputError
+from partwhole.evaluation.fusion import Fusion
 from partwhole.methods.registry import build_method, describers, method_names
 from partwhole.stages.config import checked, load_schema
 from partwhole.stages.jobs import settings
 from partwhole.stages.plan import batches, find_models
 from partwhole.stages.queries import QueryFilter
+from partwhole.stages.workers import run_job
+from snakemake.exceptions import WorkflowError
 
 HOME = Path(workflow.basedir) / "workflow"
 
@@ -25,8 +27,8 @@ PROTOCOLS = CONFIG["protocols"]
 BATCHES = batches(list(MODELS))
 METHODS = {name: build_method(name, CONFIG) for name in method_names()}
 DESCRIBERS = {name: part for method in METHODS.values() for name, part in describers(method).items()}
+FUSION = Fusion.from_config(CONFIG)
 KEEP = QueryFilter.from_config(CONFIG)
-STAGE = f"{shlex.quote(sys.executable)} -P -m partwhole.stages"
 
 RESULTS = str(Path(CONFIG["results"]).expanduser())
 MODEL = RESULTS + "/cache/models/{model}.h5"
@@ -38,6 +40,8 @@ FIT = RESULTS + "/cache/fits/{method}.h5"
 DISTANCES = RESULTS + "/cache/distances/{protocol}/{method}/{batch}.h5"
 SCORES = RESULTS + "/cache/scores/{protocol}/{method}.h5"
 MATRIX = RESULTS + "/matrices/{protocol}/{method}.h5"
+FUSED = RESULTS + "/matrices/{protocol}/fusion.h5"
+SWEEP = RESULTS + "/fusion/{protocol}_sweep.csv"
 TRUTH = RESULTS + "/matrices/{protocol}/truth.h5"
 
 
@@ -45,8 +49,14 @@ wildcard_constraints:
     model=r"\w+-[0-9a-f]+",
     protocol=r"\w+",
     describer="|".join(DESCRIBERS),
-    method="|".join(METHODS),
+    method="|".join([*METHODS, "fusion"]),
     batch=r"\d+",
+
+
+def execute(params, input, output):
+    """Call the stage that `params` names. The rule's files become its keyword arguments."""
+    if failure := run_job(params[0], {**input, **output}):
+        raise WorkflowError(f"partwhole: {failure}")
 
 
 def tables(folder):

@@ -6,33 +6,33 @@ rule describe_target:
         model=MODEL,
         shared=lambda w: expand(TARGET, describer=needs(DESCRIBERS[w.describer]), model=w.model),
     output:
-        TARGET,
+        output=TARGET,
     params:
         lambda w: settings("describe_target", describer=DESCRIBERS[w.describer]),
-    shell:
-        "{STAGE} describe_target {params:q} --model {input.model:q} --shared {input.shared:q} --output {output:q}"
+    run:
+        execute(params, input, output)
 
 
 rule describe_queries:
     input:
-        lambda w: scan_files(DESCRIBERS[w.describer], w.protocol, w.model),
+        scans=lambda w: scan_files(DESCRIBERS[w.describer], w.protocol, w.model),
     output:
-        QUERIES,
+        output=QUERIES,
     params:
         lambda w: settings("describe_queries", describer=DESCRIBERS[w.describer], keep=KEEP),
-    shell:
-        "{STAGE} describe_queries {params:q} --scans {input:q} --output {output:q}"
+    run:
+        execute(params, input, output)
 
 
 rule fit_method:
     input:
-        lambda w: expand(TARGET, describer=METHODS[w.method].describer.name, model=MODELS),
+        targets=lambda w: expand(TARGET, describer=METHODS[w.method].describer.name, model=MODELS),
     output:
-        FIT,
+        output=FIT,
     params:
         lambda w: settings("fit", method=METHODS[w.method]),
-    shell:
-        "{STAGE} fit {params:q} --targets {input:q} --output {output:q}"
+    run:
+        execute(params, input, output)
 
 
 rule compute_distances:
@@ -40,19 +40,21 @@ rule compute_distances:
         fit=FIT,
         queries=batch_files,
     output:
-        DISTANCES,
+        output=DISTANCES,
     params:
         lambda w: settings("distances", method=METHODS[w.method], keep=KEEP, targets=len(MODELS)),
-    shell:
-        "{STAGE} distances {params:q} --fit {input.fit:q} --queries {input.queries:q} --output {output:q}"
+    run:
+        execute(params, input, output)
 
 
 rule join_matrix:
     input:
-        expand(DISTANCES, batch=range(len(BATCHES)), allow_missing=True),
+        batches=expand(DISTANCES, batch=range(len(BATCHES)), allow_missing=True),
     output:
-        MATRIX,
+        output=MATRIX,
+    wildcard_constraints:
+        method="|".join(METHODS),
     params:
         lambda w: settings("matrix", seed=CONFIG["seed"]),
-    shell:
-        "{STAGE} matrix {params:q} --batches {input:q} --output {output:q}"
+    run:
+        execute(params, input, output)

@@ -2,7 +2,9 @@
 
 from partwhole.stages.plan import examples, labels_hash
 
-ALL_SCORES = expand(SCORES, protocol=PROTOCOLS, method=CONFIG["methods"])
+# Fusion joins the results whenever all that it needs is there.
+WITH_FUSION = set(FUSION.methods()) <= set(CONFIG["methods"])
+ALL_SCORES = expand(SCORES, protocol=PROTOCOLS, method=CONFIG["methods"] + ["fusion"] * WITH_FUSION)
 EXAMPLES = examples(MODELS)
 
 
@@ -11,11 +13,24 @@ rule list_truth:
         rays=expand(RAYS, model=MODELS, allow_missing=True),
         meshes=expand(MESHES, model=MODELS, allow_missing=True),
     output:
-        TRUTH,
+        output=TRUTH,
     params:
         lambda w: settings("truth", watch=labels_hash(MODELS), dataset=str(DATASET.resolve()), keep=KEEP),
-    shell:
-        "{STAGE} truth {params:q} --rays {input.rays:q} --meshes {input.meshes:q} --output {output:q}"
+    run:
+        execute(params, input, output)
+
+
+rule fuse_runs:
+    input:
+        truth=TRUTH,
+        matrices=expand(MATRIX, method=FUSION.methods(), allow_missing=True),
+    output:
+        output=FUSED,
+        sweep=SWEEP,
+    params:
+        lambda w: settings("fuse", fusion=FUSION),
+    run:
+        execute(params, input, output)
 
 
 rule score_matrix:
@@ -23,28 +38,27 @@ rule score_matrix:
         truth=TRUTH,
         matrix=MATRIX,
     output:
-        SCORES,
+        output=SCORES,
     params:
         lambda w: settings("score", protocol=w.protocol, method=w.method),
-    shell:
-        "{STAGE} score {params:q} --truth {input.truth:q} --matrix {input.matrix:q} --output {output:q}"
+    run:
+        execute(params, input, output)
 
 
 rule write_metrics:
     input:
-        ALL_SCORES,
+        scores=ALL_SCORES,
     output:
         **tables(RESULTS),
     params:
         lambda w: settings("metrics"),
-    shell:
-        "{STAGE} metrics {params:q} --scores {input:q}"
-        " --metrics {output.metrics:q} --classes {output.classes:q} --curves {output.curves:q}"
+    run:
+        execute(params, input, output)
 
 
 use rule write_metrics as write_method_metrics with:
     input:
-        expand(SCORES, protocol=PROTOCOLS, allow_missing=True),
+        scores=expand(SCORES, protocol=PROTOCOLS, allow_missing=True),
     output:
         **tables(RESULTS + "/methods/{method}"),
 
@@ -52,14 +66,14 @@ use rule write_metrics as write_method_metrics with:
 rule write_report:
     input:
         scores=ALL_SCORES,
+        sweeps=expand(SWEEP, protocol=PROTOCOLS * WITH_FUSION),
         truths=expand(TRUTH, protocol=PROTOCOLS),
         models=expand(MODEL, model=EXAMPLES.values()),
         rays=expand(RAYS, protocol=PROTOCOLS[0], model=EXAMPLES.values()),
         meshes=expand(MESHES, protocol=PROTOCOLS[0], model=EXAMPLES.values()),
     output:
-        RESULTS + "/report.html",
+        output=RESULTS + "/report.html",
     params:
         lambda w: settings("report", config=CONFIG, labels=list(EXAMPLES)),
-    shell:
-        "{STAGE} report {params:q} --scores {input.scores:q} --truths {input.truths:q} --models {input.models:q}"
-        " --rays {input.rays:q} --meshes {input.meshes:q} --output {output:q}"
+    run:
+        execute(params, input, output)

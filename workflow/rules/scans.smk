@@ -8,7 +8,7 @@ from partwhole.shapes.read import reader_module
 rule normalize_model:
     # The mesh is a setting, not an input, because Snakemake would miss its replacement by an older file.
     output:
-        MODEL,
+        output=MODEL,
     params:
         lambda w: settings(
             "normalize",
@@ -16,15 +16,15 @@ rule normalize_model:
             watch=MODELS[w.model].stamp(),
             mesh=str(MODELS[w.model].file),
         ),
-    shell:
-        "{STAGE} normalize {params:q} --output {output:q}"
+    run:
+        execute(params, input, output)
 
 
 rule raycast_model:
     input:
-        MODEL,
+        model=MODEL,
     output:
-        RAYS,
+        output=RAYS,
     params:
         lambda w: settings(
             "raycast",
@@ -33,8 +33,8 @@ rule raycast_model:
             views=CONFIG["views"],
             seed=0 if w.protocol == "paper" else CONFIG["seed"],
         ),
-    shell:
-        "{STAGE} raycast {params:q} --model {input:q} --output {output:q}"
+    run:
+        execute(params, input, output)
 
 
 rule triangulate_scans:
@@ -42,8 +42,8 @@ rule triangulate_scans:
         model=MODEL,
         rays=RAYS,
     output:
-        MESHES,
+        output=MESHES,
     params:
         lambda w: settings("triangulate", triangulator=Triangulator.from_config(CONFIG)),
-    shell:
-        "{STAGE} triangulate {params:q} --model {input.model:q} --rays {input.rays:q} --output {output:q}"
+    run:
+        execute(params, input, output)

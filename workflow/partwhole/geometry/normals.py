@@ -3,7 +3,8 @@
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.jit import least_variance_axis, vector_kernel
+from partwhole.geometry.scalar import least_variance_axis
+from partwhole.jit import vector_kernel
 
 
 @vector_kernel

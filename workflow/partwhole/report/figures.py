@@ -20,6 +20,15 @@ def precision_recall(curves: dict[str, Array]) -> bytes:
     return _svg(figure)
 
 
+def omega_sweep(table: Array) -> bytes:
+    """`table` has the fields omega, NN, FT and MAP."""
+    figure, axes = _figure("omega: the weight of the first run", "Score")
+    for name in ("NN", "FT", "MAP"):
+        axes.plot(table["omega"], table[name], label=name)
+    axes.legend(frameon=False, fontsize=8)
+    return _svg(figure)
+
+
 def partiality(shares: Array) -> bytes:
     figure, axes = _figure("Partiality: scan area over model area", "Scans")
     axes.hist(shares, bins=40, range=(0, max(0.5, shares.max())))

@@ -33,9 +33,13 @@ class Example:
 
 
 def render_page(
-    config: Config, summaries: list[Summary], scans: dict[str, Arrays], examples: list[Example]
+    config: Config,
+    summaries: list[Summary],
+    scans: dict[str, Arrays],
+    sweeps: Arrays,
+    examples: list[Example],
 ) -> str:
-    """`scans` holds each protocol's list of queries and targets."""
+    """`scans` holds each protocol's list of queries and targets; `sweeps`, its sweep of omega, if any."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("partwhole.report", "."),
         autoescape=True,
@@ -49,6 +53,7 @@ def render_page(
         examples=examples,
         protocols=[
             _section(name, [summary for summary in summaries if summary.protocol == name], queries)
+            | {"sweep": figures.omega_sweep(sweeps[name]) if name in sweeps else None}
             for name, queries in scans.items()
         ],
     )

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from partwhole.arrays import Array
 from partwhole.files import replacing
 
 Row = dict[str, Any]
@@ -18,6 +21,11 @@ def write_csv(path: Path, rows: Sequence[Row]) -> None:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
         writer.writeheader()
         writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
+
+
+def read_numbers(path: Path) -> Array:
+    """A table of numbers that `write_csv` wrote, as an array with a field for each column."""
+    return np.genfromtxt(path, delimiter=",", names=True)
 
 
 def _cell(value: object) -> object:

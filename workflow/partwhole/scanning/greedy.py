@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.jit import fast_atan2, helper, kernel, tangent_axes
+from partwhole.geometry.scalar import Vector, dot, fast_atan2, minus, tangent_axes
+from partwhole.jit import helper, kernel
 
 FREE, FRINGE, BOUNDARY, COMPLETED, UNUSED = range(5)
 
@@ -32,7 +33,7 @@ TRIANGLES, QUEUED = range(2)
 # Radians. A scan of a flat face is an exact lattice, in which many points line up.
 COLLINEAR = 1e-3
 
-Plane = tuple[float, float, float, float, float, float, float, float, float]  # origin and two axes
+Plane = tuple[Vector, Vector, Vector]  # origin and two axes
 Record = Any
 
 
@@ -354,13 +355,14 @@ def _reach(work: Work, r: int, limits: Limits) -> float:
 
 @helper
 def _plane(node: Record) -> Plane:
-    return (node.x, node.y, node.z, *tangent_axes(node.nx, node.ny, node.nz))
+    u, v = tangent_axes(node.nx, node.ny, node.nz)
+    return (node.x, node.y, node.z), u, v
 
 
 @helper
 def _project(plane: Plane, node: Record) -> tuple[float, float]:
-    x, y, z = node.x - plane[0], node.y - plane[1], node.z - plane[2]
-    return x * plane[3] + y * plane[4] + z * plane[5], x * plane[6] + y * plane[7] + z * plane[8]
+    offset = minus((node.x, node.y, node.z), plane[0])
+    return dot(offset, plane[1]), dot(offset, plane[2])
 
 
 @helper

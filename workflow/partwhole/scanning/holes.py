@@ -3,6 +3,7 @@
 import numpy as np
 
 from partwhole.arrays import Array
+from partwhole.geometry.scalar import corners, cross, dot, minus
 from partwhole.jit import helper, kernel
 
 
@@ -51,12 +52,9 @@ def fill_triangular_holes(faces: Array, vertex_count: int) -> Array:
 def face_towards(points: Array, faces: Array, direction: Array) -> None:
     """Rewind faces (F, 3) in place, so that no normal points against `direction` (3,)."""
     for f in range(len(faces)):
-        a, b, c = faces[f, 0], faces[f, 1], faces[f, 2]
-        ux, uy, uz = points[b, 0] - points[a, 0], points[b, 1] - points[a, 1], points[b, 2] - points[a, 2]
-        vx, vy, vz = points[c, 0] - points[a, 0], points[c, 1] - points[a, 1], points[c, 2] - points[a, 2]
-        x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
-        away = x * direction[0] + y * direction[1] + z * direction[2] < 0
-        faces[f, 1], faces[f, 2] = (c, b) if away else (b, c)
+        a, b, c = corners(points, faces, f)
+        away = dot(cross(minus(b, a), minus(c, a)), (direction[0], direction[1], direction[2])) < 0
+        faces[f, 1], faces[f, 2] = (faces[f, 2], faces[f, 1]) if away else (faces[f, 1], faces[f, 2])
 
 
 @kernel

@@ -1,13 +1,10 @@
-"""`python -m partwhole.stages STAGE SETTINGS --name PATH...` calls that stage's `run`.
+"""A worker: reads a job from each line of input, calls that stage's `run`, and replies with a line."""
 
-SETTINGS is JSON from `jobs.settings`. Both it and the paths arrive as keyword arguments.
-"""
-
-import argparse
-import gc
 import json
 import os
+import signal
 import sys
+import traceback
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -21,26 +18,25 @@ def _revive(item: dict[str, Any]) -> Any:
     return getattr(import_module(item["module"]), item["class"]).from_config(item["config"])
 
 
-def main(stage: str, settings: str, *paths: str) -> None:
-    # There are thousands of short jobs, and collecting garbage during imports is a fifth of their start-up.
-    gc.disable()
-    run = import_module(f"partwhole.stages.{stage}").run
-    arguments = json.loads(settings, object_hook=_revive)["arguments"]
-    gc.freeze()
-    gc.set_threshold(100_000)
-    gc.enable()
-
-    parser = argparse.ArgumentParser(stage)
-    for name, kind in run.__annotations__.items():
-        if name not in arguments and kind in (Path, list[Path]):
-            parser.add_argument(f"--{name}", type=Path, nargs=None if kind is Path else "*", required=True)
-    run(**arguments, **vars(parser.parse_args(paths)))
+def _run(settings: str, files: dict[str, str | list[str]]) -> str | None:
+    try:
+        job = json.loads(settings, object_hook=_revive)
+        paths = {
+            name: Path(file) if isinstance(file, str) else list(map(Path, file))
+            for name, file in files.items()
+        }
+        import_module(f"partwhole.stages.{job['stage']}").run(**job["arguments"], **paths)
+    except InputError as error:
+        return str(error)
+    except Exception:
+        return traceback.format_exc()
+    return None
 
 
 if __name__ == "__main__":
-    try:
-        main(*sys.argv[1:])
-    except InputError as error:
-        sys.exit(f"partwhole: {error}")
-    sys.stdout.flush()
-    os._exit(0)  # every file is closed by now, and unloading numba is slow
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # stop at once, even inside a kernel
+    # Whatever a job prints must not be taken for a reply.
+    with os.fdopen(os.dup(1), "w") as replies:
+        os.dup2(2, 1)
+        for line in sys.stdin:
+            print(json.dumps(_run(*json.loads(line))), file=replies, flush=True)

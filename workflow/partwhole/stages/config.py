@@ -11,6 +11,7 @@ import jsonschema
 import yaml
 
 from partwhole.errors import InputError
+from partwhole.evaluation.fusion import Fusion
 from partwhole.methods.registry import build_method, method_names
 from partwhole.scanning.raycast import PROTOCOLS, Scanner
 from partwhole.scanning.triangulate import Triangulator
@@ -33,7 +34,7 @@ def load_schema(path: Path) -> Schema:
 
 
 def configurables(config: Config) -> Iterable[Configured]:
-    for kind in (Scanner, Triangulator, QueryFilter):
+    for kind in (Scanner, Triangulator, QueryFilter, Fusion):
         yield kind.from_config(config)
     for name in method_names():
         yield from build_method(name, config).tree()
@@ -51,7 +52,23 @@ def checked(config: Config, schema: Schema) -> Config:
             raise InputError(f"config: unknown key {'.'.join([*place, key])}{hint}")
         raise InputError(f"config: {'.'.join(place)}{': ' if place else ''}{error.message}")
     list(configurables(config))  # each checks its own settings against one another
+    _check_runs(config)
     return config
+
+
+def _check_runs(config: Config) -> None:
+    runs = [f"{name}/{run}" for name in method_names() for run in build_method(name, config).runs()]
+    for run in runs:
+        if runs.count(run) > 1:
+            raise InputError(f"config: two runs would both be called {run}")
+    fusion = Fusion.from_config(config)
+    if len(fusion.runs) < 2:
+        raise InputError("config: fusion.runs: needs two runs or more")
+    # The default pair need not exist in a run that leaves its methods out.
+    unused = fusion.runs == Fusion.runs and not set(fusion.methods()) <= set(config["methods"])
+    for run in fusion.runs:
+        if run not in runs and not unused:
+            raise InputError(f"config: fusion.runs: there is no run {run}; choose from {', '.join(runs)}")
 
 
 def _typed(value: Any, schema: Schema) -> Any:

@@ -14,7 +14,11 @@ def settings(stage: str, depends: tuple[str, ...] = (), watch: object = None, **
     """
     classes = [type(value) for value in arguments.values() if isinstance(value, Configured)]
     code = fingerprint(f"partwhole.stages.{stage}", *depends, *(kind.__module__ for kind in classes))
-    return json.dumps({"arguments": arguments, "code": code, "watch": watch}, default=_encode, sort_keys=True)
+    return json.dumps(
+        {"stage": stage, "arguments": arguments, "code": code, "watch": watch},
+        default=_encode,
+        sort_keys=True,
+    )
 
 
 def _encode(value: Configured) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 from partwhole import store
 from partwhole.files import replacing
 from partwhole.report.page import Example, render_page
+from partwhole.report.tables import read_numbers
 from partwhole.shapes.shape import Shape
 from partwhole.stages.records import read_model
 from partwhole.stages.score import read_summaries
@@ -15,6 +16,7 @@ def run(
     config: dict[str, Any],
     labels: list[str],
     scores: list[Path],
+    sweeps: list[Path],
     truths: list[Path],
     models: list[Path],
     rays: list[Path],
@@ -24,7 +26,8 @@ def run(
     """`labels`, `models`, `rays` and `meshes` give an example of each class."""
     examples = [_example(*parts) for parts in zip(labels, models, rays, meshes)]
     scans = dict(zip(config["protocols"], map(store.read, truths)))
-    page = render_page(config, read_summaries(scores), scans, examples)
+    swept = dict(zip(config["protocols"], map(read_numbers, sweeps)))
+    page = render_page(config, read_summaries(scores), scans, swept, examples)
     with replacing(output) as temporary:
         temporary.write_text(page, "utf-8", "backslashreplace")
 

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import demo_model, shared
+from partwhole.descriptors.fpfh import fpfh
+from partwhole.descriptors.shape_context_3d import shape_contexts_3d
+from partwhole.descriptors.spin_image import johnson_spin_images, polar_spin_images, rectangular_spin_images
+from partwhole.geometry.frames import random_rotation
+from partwhole.shapes.sample import sample_surface
+
+
+def describe(points, normals, keys, zeros, radius):
+    at = points, points[keys], normals[keys]
+    return {
+        "rsi": rectangular_spin_images(*at, radius),
+        "psi": polar_spin_images(*at, radius),
+        "sc": shape_contexts_3d(*at, zeros, radius, 0.2 * radius),
+        "fpfh": fpfh(points, normals, points[keys], radius),
+    }
+
+
+def errors(ours, theirs):
+    return np.abs(ours - theirs).sum(axis=1) / theirs.sum(axis=1)
+
+
+def join_ends(histograms):
+    """FPFH's bins 0 and 10 meet at an angle of pi, where rounding decides."""
+    return np.column_stack([histograms[:, 0] + histograms[:, 10], histograms[:, 1:10], histograms[:, 11:]])
+
+
+@pytest.mark.parametrize("name", ["Monoplane_D00043", "Mug_D00227", "Quadruped_D00218"])
+def test_descriptors_match_pcl(name):
+    case = np.load(shared(f"reference/pcl/cases/desc_{name}.npz"))
+    points, normals, zeros = (case[key].astype(float) for key in ("points", "normals", "sc_x_axis"))
+    ours = describe(points, normals, case["keypoints"], zeros, float(case["radius"]))
+    checks = [(errors(ours[kind], case[kind]), 5e-3 if kind == "fpfh" else 1e-5) for kind in ours]
+    checks.append((errors(join_ends(ours["fpfh"]), join_ends(case["fpfh"])), 1e-4))
+    for found, limit in checks:
+        assert np.mean(found > limit) <= 0.05 and found.max() <= 2e-2
+
+
+@given(st.integers(0, 100))
+def test_a_rigid_motion_changes_nothing(seed):
+    rng = np.random.default_rng(seed)
+    points, normals = sample_surface(demo_model("quadruped/bulldog"), 800, rng)
+    zeros, turn = rng.normal(size=(5, 3)), random_rotation(rng)
+    before = describe(points, normals, np.arange(5), zeros, 0.2)
+    after = describe(points @ turn + 7, normals @ turn, np.arange(5), zeros @ turn, 0.2)
+    for kind in before:
+        assert errors(after[kind], before[kind]).max() < 0.01
+
+
+def test_a_planes_spin_image_is_one_line_that_grows_with_the_radius():
+    points = np.mgrid[-1:1:400j, -1:1:400j, :1].reshape(3, -1).T.copy()
+    image = johnson_spin_images(points, np.zeros((1, 3)), np.array([[0.0, 0, 1]]), 0.04).reshape(25, 25)
+    assert image[:, 12].sum() == pytest.approx(1)
+    np.testing.assert_allclose(image[1:24, 12], 2 * np.arange(1, 24) / 24**2, rtol=0.02)
+
+
+def test_a_keypoint_with_no_neighbours_gives_zeros():
+    found = describe(np.eye(3), np.eye(3), np.arange(3), np.ones((3, 3)), 0.1)
+    assert not any(values.any() for values in found.values())

@@ -1,0 +1,119 @@
+"""Facts about the methods as wholes, and about their distances."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import demo_model
+from partwhole.methods.bof.vocabulary import soft_bag
+from partwhole.methods.clock import Clock
+from partwhole.methods.data_aware.matching import DataAware
+from partwhole.methods.registry import build_method, method_names
+from partwhole.methods.sbr_vc import visual_complexity
+from partwhole.methods.shared.outlines import view_directions, viewpoint_entropy
+from partwhole.methods.sqfd.distance import Sqfd
+from partwhole.scanning.raycast import Scanner, random_pose
+from partwhole.scanning.triangulate import Triangulator
+
+CONFIG = {"scan": {"resolution": 256}, "support": {"samples": 8000}, "bof": {"sc_words": 100}}
+MODELS = [demo_model(name) for name in ("quadruped/bulldog", "chair/garden", "bottle/baby", "sofa/corner")]
+
+
+@cache
+def target(describer, model):
+    return describer.describe_target(
+        model, {k: v for part in describer.needs() for k, v in target(part, model).items()}
+    )
+
+
+def query(describer, scan):
+    shared = {name: value for part in describer.needs() for name, value in query(part, scan).items()}
+    return describer.describe_query(scan, shared, Clock())
+
+
+@cache
+def ranker(name):
+    method = build_method(name, CONFIG)
+    fitted = method.fit([target(method.describer, model) for model in MODELS])
+    return lambda scan: method.distances(query(method.describer, scan), fitted, Clock())
+
+
+@cache
+def bulldog_scan():
+    view = next(Scanner(256).scan(MODELS[0], "posed"))
+    return Triangulator().triangulate(view.points, view.direction, view.spacing)
+
+
+@pytest.mark.parametrize("name", method_names())
+def test_a_scans_pose_and_scale_hardly_matter(rng, name):
+    before, after = ranker(name)(bulldog_scan()), ranker(name)(bulldog_scan().transformed(random_pose(rng)))
+    assert set(before) == set(build_method(name, CONFIG).runs())
+    for run in before:
+        assert np.abs(after[run] - before[run]).max() < 0.2 * np.ptp(before[run]), run
+
+
+@pytest.mark.parametrize("name", ["data_aware", "bof"])
+def test_a_whole_model_is_nearest_to_itself(name):
+    method = build_method(name, CONFIG)
+    targets = [target(method.describer, model) for model in MODELS]
+    for distances in method.distances(targets[1], method.fit(targets), Clock()).values():
+        assert (
+            distances[1] == pytest.approx(0, abs=1e-5) and (np.delete(distances, 1) > abs(distances[1])).all()
+        )
+
+
+def test_a_longer_shortlist_never_costs_more():
+    found = ranker("sbr_2d3d")(bulldog_scan())
+    assert (found["views16"] <= found["views8"]).all() and (found["views8"] <= found["views4"]).all()
+
+
+def test_sample_views_are_half_a_subdivided_icosahedron():
+    for count, angle in ((6, 63.43), (21, 31.72), (81, 15.86)):
+        directions = view_directions()[:count]
+        nearest = np.abs(directions @ directions.T - np.eye(count)).max()
+        assert np.degrees(np.arccos(nearest)) == pytest.approx(angle, abs=0.01)
+    assert len(view_directions()) == 81
+
+
+def test_entropy_and_complexity():
+    assert viewpoint_entropy(np.array([[-1, 0], [5, 9]])) == pytest.approx(1)
+    assert viewpoint_entropy(np.full((2, 2), -1)) == 0
+    np.testing.assert_allclose(visual_complexity(np.array([[0, 0], [0.5, 0.5], [0, 1]])), [0, 0.5**0.5, 1])
+    np.testing.assert_allclose(visual_complexity(np.array([[0.1, 0.2]])), 0.35)
+
+
+def test_parts_are_matched_one_to_one():
+    def shape(whole, *parts):
+        return {"whole": np.array([whole], float), "parts": np.array(parts, float).reshape(-1, 1)}
+
+    method = DataAware(mu=(0.5,))
+    fitted = method.fit([shape(2, 1, 10, 50), shape(4), shape(0, 3)])
+    found = method.distances(shape(0, 0, 2), fitted, Clock())["mu0.5"]
+    np.testing.assert_allclose(found, [(2 + (1 + 8) / 2) / 2, 4, (0 + 1) / 2])
+
+
+def test_soft_votes_follow_the_gaussian():
+    bag = soft_bag(np.zeros((1, 1)), np.array([[0.0], [1.0]]), sigma=2)
+    assert bag[1] / bag[0] == pytest.approx(np.exp(-1 / 8)) and bag.sum() == pytest.approx(1)
+
+
+@given(st.integers(0, 1000))
+def test_sqfd_is_the_quadratic_form_and_a_metric(seed):
+    rng = np.random.default_rng(seed)
+    pairs = [(rng.normal(size=(size, 3)), rng.dirichlet(np.ones(size))) for size in rng.integers(1, 6, 4)]
+    signatures = [
+        {f"{run}/{key}": value for run in ("sc", "spin") for key, value in zip(("centres", "weights"), pair)}
+        for pair in pairs
+    ]
+    fitted = Sqfd().fit(signatures)
+    d = np.array([Sqfd().distances(signature, fitted, Clock())["spin"] for signature in signatures])
+    np.testing.assert_allclose(d, d.T, atol=1e-7)
+    np.testing.assert_allclose(np.diag(d), 0, atol=1e-7)
+    assert (d[:, None] <= d[:, :, None] + d + 1e-7).all()
+    centres, x = np.vstack([pairs[0][0], pairs[1][0]]), np.concatenate([pairs[0][1], -pairs[1][1]])
+    assert d[0, 1] ** 2 == pytest.approx(
+        x @ np.exp(-0.9 * ((centres[:, None] - centres) ** 2).sum(axis=2)) @ x
+    )

@@ -1,0 +1,80 @@
+"""DESIRE (Vranic, 2005): depth images, silhouettes and rays of a mesh in its canonical pose."""
+
+from functools import cache
+
+import numpy as np
+from scipy.special import sph_legendre_p
+
+from partwhole.arrays import Array
+from partwhole.geometry.radial import farthest_hits, sphere_grid
+from partwhole.geometry.render import render
+from partwhole.geometry.surface import canonical_pose
+from partwhole.shapes.shape import Shape
+
+LENGTH = 472
+DEPTH_FREQUENCY = 5
+OUTLINE_SAMPLES, OUTLINE_VALUES = 256, 50
+DEGREES = 16
+
+
+def desire(mesh: Shape, resolution: int = 256, rays: int = 64) -> Array:
+    """186 depth, 150 silhouette and 136 ray values (472,). Each block averages 1, unless it is all zero."""
+    mesh = canonical_pose(mesh.compact())
+    half_side = np.abs(mesh.vertices).max()
+    depths, silhouettes = [], []
+    for axis in range(3):
+        for side in (1, -1):
+            axes = np.roll(np.eye(3), 2 - axis, axis=0) * [[1], [1], [side]]
+            image = render(mesh, axes, resolution, half_side)
+            depths.append(_depth_spectrum(np.maximum(image.height, -half_side) + half_side))
+        silhouettes.append(_outline_spectrum(image.face >= 0))
+    blocks = np.concatenate(depths), np.concatenate(silhouettes), _ray_spectrum(farthest_hits(mesh, rays))
+    return np.concatenate([block / (block.mean() or 1) for block in blocks]).astype(np.float32)
+
+
+def _depth_spectrum(image: Array) -> Array:
+    """Fourier magnitudes (31,) at |p| + |q| <= 5, one of each conjugate pair."""
+    waves, chosen = _waves(len(image))
+    half = waves[DEPTH_FREQUENCY:]
+    rows = np.vstack([half.real, half.imag]) @ image
+    return np.abs((rows[: len(half)] + 1j * rows[len(half) :]) @ waves.T)[chosen]
+
+
+@cache
+def _waves(size: int) -> tuple[Array, Array]:
+    q = np.arange(-DEPTH_FREQUENCY, DEPTH_FREQUENCY + 1)
+    p = q[DEPTH_FREQUENCY:, None]
+    return np.exp(-2j * np.pi * np.outer(q, np.arange(size)) / size), (p + abs(q) <= DEPTH_FREQUENCY) & (
+        (p > 0) | (q >= 0)
+    )
+
+
+def _outline_spectrum(mask: Array) -> Array:
+    """Fourier magnitudes (50,) of the distance from the centre to the farthest pixel in each direction."""
+    pixels, radii = _spokes(len(mask))
+    return np.abs(np.fft.rfft((mask.ravel().take(pixels) * radii).max(axis=1)))[:OUTLINE_VALUES]
+
+
+@cache
+def _spokes(size: int) -> tuple[Array, Array]:
+    """The pixels along each direction, and their distances; 0 beyond the image."""
+    radii = np.arange(0.5, size / np.sqrt(2))
+    spots = np.outer(np.exp(2j * np.pi * (np.arange(OUTLINE_SAMPLES) + 0.5) / OUTLINE_SAMPLES), radii)
+    i, j = (np.floor(size / 2 + part).astype(int) for part in (spots.real, spots.imag))
+    inside = (np.minimum(i, j) >= 0) & (np.maximum(i, j) < size)
+    return inside * (i * size + j), (inside * radii).astype(np.float32)
+
+
+def _ray_spectrum(reach: Array) -> Array:
+    """Magnitudes (136,) of the spherical harmonics with l < 16 and 0 <= m <= l."""
+    orders, weights = _harmonics(len(reach))
+    return np.abs((weights * np.fft.rfft(reach).T[orders]).sum(axis=1))
+
+
+@cache
+def _harmonics(size: int) -> tuple[Array, Array]:
+    degrees, orders = np.tril_indices(DEGREES)
+    polar = sphere_grid(size)[0]
+    return orders, np.reshape(sph_legendre_p(degrees[:, None], orders[:, None], polar), (-1, size)) * np.sin(
+        polar
+    )

@@ -1,0 +1,74 @@
+"""ZFEC (Li and Johan, 2013): a silhouette's Zernike moments, Fourier terms, eccentricity and circularity."""
+
+from functools import cache
+from math import factorial
+
+import numpy as np
+
+from partwhole.arrays import Array
+from partwhole.geometry.outline import Silhouette, along, perimeter
+from partwhole.jit import vector_kernel
+
+ORDER = 10
+FOURIER_SAMPLES, FOURIER_TERMS = 128, 10
+LENGTH = 35 + FOURIER_TERMS + 2
+
+
+def zfec(silhouette: Silhouette) -> Array:
+    """A vector (47,), scaled so that ZFEC's distance is the L1 distance. Zero for an empty silhouette."""
+    if not silhouette.contours:
+        return np.zeros(LENGTH, np.float32)
+    moments = _disc_moments(silhouette.mask)
+    longest = silhouette.contours[0]
+    points = along(longest, np.arange(FOURIER_SAMPLES) / FOURIER_SAMPLES)
+    fourier = np.abs(np.fft.rfft(np.abs(points - points.mean())))[1 : FOURIER_TERMS + 1]
+    eccentricity = abs(moments[2, 0] / moments[0, 1]) ** 2
+    area = sum(abs((contour.conj() * np.roll(contour, 1)).imag.sum()) / 2 for contour in silhouette.contours)
+    circularity = 4 * np.pi * area / sum(map(perimeter, silhouette.contours)) ** 2
+    halves = [block / (2 * block.sum() or 1) for block in (_magnitudes(moments), fourier)]
+    return np.concatenate([*halves, [eccentricity, circularity]], dtype=np.float32)
+
+
+def zernike(mask: Array) -> Array:
+    """Magnitudes (35,) of a binary image's Zernike moments up to order 10, over that of order 0."""
+    return _magnitudes(_disc_moments(mask))
+
+
+def _magnitudes(moments: Array) -> Array:
+    magnitudes = np.abs(_polynomials() @ moments.ravel())
+    return magnitudes[1:] / magnitudes[0]
+
+
+@cache
+def _polynomials() -> Array:
+    """Each Zernike moment as a sum of the moments that `_disc_moments` gives."""
+    pairs = [(n, m) for n in range(ORDER + 1) for m in range(n % 2, n + 1, 2)]
+    table = np.zeros((len(pairs), ORDER + 1, ORDER // 2 + 1))
+    for i, (n, m) in enumerate(pairs):
+        for s in range((n - m) // 2 + 1):
+            below = factorial(s) * factorial((n + m) // 2 - s) * factorial((n - m) // 2 - s)
+            table[i, m, (n - m) // 2 - s] = (n + 1) / np.pi * (-1) ** s * factorial(n - s) / below
+    return table.reshape(len(pairs), -1)
+
+
+@vector_kernel
+def _disc_moments(mask: Array) -> Array:
+    """[m, k]: the sum of conj(z)^m |z|^2k over the pixels, with the shape fitted to the unit disc."""
+    rows, columns = np.nonzero(mask)
+    x, y = columns - columns.mean(), rows - rows.mean()
+    squares = x * x + y * y
+    farthest = max(squares.max(), 1e-9)
+    x, y, squares = x / np.sqrt(farthest), y / np.sqrt(farthest), squares / farthest
+    moments = np.zeros((ORDER + 1, ORDER // 2 + 1), np.complex128)
+    real, imaginary, radial = np.ones(len(x)), np.zeros(len(x)), np.empty(len(x))
+    for m in range(ORDER + 1):
+        radial[:] = 1
+        for k in range((ORDER - m) // 2 + 1):
+            a = b = 0.0
+            for i in range(len(x)):
+                a, b = a + real[i] * radial[i], b + imaginary[i] * radial[i]
+                radial[i] *= squares[i]
+            moments[m, k] = complex(a, b)
+        for i in range(len(x)):
+            real[i], imaginary[i] = real[i] * x[i] + imaginary[i] * y[i], imaginary[i] * x[i] - real[i] * y[i]
+    return moments

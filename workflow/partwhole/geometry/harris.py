@@ -1,0 +1,140 @@
+"""Harris 3D keypoints (Sipiran and Bustos, 2011), with the formulas of the authors' own code."""
+
+import math
+
+import numpy as np
+
+from partwhole.arrays import Array
+from partwhole.geometry.scalar import cross, distance, dot, least_variance_axis, minus, row, tangent_axes
+from partwhole.jit import helper, kernel, vector_kernel
+from partwhole.shapes.shape import Shape
+
+TERMS = 6  # of the quadratic patch
+
+
+def harris_keypoints(mesh: Shape, reach: float = 0.01, k: float = 0.04) -> Array:
+    """The vertices with no higher response in their first ring, by falling response.
+
+    The response mixes units, so the mesh should have a diagonal of 1.
+    """
+    starts, neighbours = vertex_rings(mesh.faces, len(mesh.vertices))
+    response = _responses(mesh.vertices, starts, neighbours, reach, k)
+    used = np.flatnonzero(np.diff(starts))
+    peaks = used[response[used] >= np.maximum.reduceat(response[neighbours], starts[used])]
+    return peaks[np.argsort(-response[peaks], kind="stable")]
+
+
+@kernel
+def vertex_rings(faces: Array, vertex_count: int) -> tuple[Array, Array]:
+    """Vertex v's neighbours are neighbours[starts[v] : starts[v + 1]]."""
+    slots = np.zeros(vertex_count + 2, np.int64)
+    for v in faces.ravel():
+        slots[v + 2] += 2
+    slots = slots.cumsum()
+    neighbours = np.empty(6 * len(faces), np.uint32)
+    for f in range(len(faces)):
+        for k in range(3):
+            slot = slots[faces[f, k] + 1]
+            neighbours[slot], neighbours[slot + 1] = faces[f, (k + 1) % 3], faces[f, (k + 2) % 3]
+            slots[faces[f, k] + 1] += 2
+    starts, seen_from, count = np.zeros(vertex_count + 1, np.int64), np.full(vertex_count, -1), 0
+    for v in range(vertex_count):
+        for slot in range(slots[v], slots[v + 1]):
+            other = neighbours[count] = neighbours[slot]
+            count += seen_from[other] != v
+            seen_from[other] = v
+        starts[v + 1] = count
+    return starts, neighbours[:count]
+
+
+@vector_kernel
+def _responses(vertices: Array, starts: Array, neighbours: Array, reach: float, k: float) -> Array:
+    n = len(vertices)
+    lengths = np.empty(len(neighbours))
+    for v in range(n):
+        for slot in range(starts[v], starts[v + 1]):
+            lengths[slot] = distance(row(vertices, v), row(vertices, neighbours[slot]))
+    response, local, system = np.zeros(n), np.empty((3, n)), np.empty((TERMS, TERMS + 1))
+    members, path, met = np.empty(n + 1, np.uint32), np.zeros(n), np.full(n, -1)
+    ring = 0  # numbered across all vertices, so `met` never needs clearing
+    for v in range(n):
+        ring += 1
+        first_ring, members[0], met[v], path[v] = ring, v, ring, 0.0
+        begin, end, farthest = 0, 1, 0.0
+        while begin < end and farthest <= reach:
+            ring, count = ring + 1, end
+            for member in members[begin:end]:
+                for slot in range(np.uint64(starts[member]), np.uint64(starts[member + 1])):
+                    other, length = neighbours[slot], path[member] + lengths[slot]
+                    new = met[other] < first_ring
+                    shorter = new | ((met[other] == ring) & (length < path[other]))
+                    path[other] = length if shorter else path[other]
+                    met[other] = ring if new else met[other]
+                    members[np.uint64(count)] = other
+                    count += new
+            begin, end = end, count
+            for member in members[begin:end]:
+                farthest = max(farthest, path[member])
+        if end >= TERMS and farthest > 0:
+            _to_tangent_frame(vertices, members[:end], 1 / farthest, local)
+            if _fit_patch(local, end, system):
+                a, b, c = (
+                    system[0, TERMS] / farthest,
+                    system[1, TERMS] / farthest,
+                    system[2, TERMS] / farthest,
+                )
+                d, e = system[3, TERMS], system[4, TERMS]
+                xx, yy, xy = d * d + 2 * (a * a + b * b), e * e + 2 * (b * b + c * c), d * e + 2 * b * (a + c)
+                response[v] = xx * yy - xy * xy - k * (xx + yy) ** 2
+    return response
+
+
+@helper
+def _to_tangent_frame(vertices: Array, members: Array, scale: float, local: Array) -> None:
+    """Put the members' scaled offsets from the first of them, along their principal axes, in `local`."""
+    origin, share = row(vertices, members[0]), 1 / len(members)
+    sx = sy = sz = xx = xy = xz = yy = yz = zz = 0.0
+    for member in members:
+        x, y, z = minus(row(vertices, member), origin)
+        sx, sy, sz = sx + x, sy + y, sz + z
+        xx, xy, xz, yy, yz, zz = xx + x * x, xy + x * y, xz + x * z, yy + y * y, yz + y * z, zz + z * z
+    cx = xx - sx * sx * share, xy - sx * sy * share, xz - sx * sz * share
+    cy = cx[1], yy - sy * sy * share, yz - sy * sz * share
+    cz = cx[2], cy[2], zz - sz * sz * share
+    normal = least_variance_axis(cx[0], cx[1], cx[2], cy[1], cy[2], cz[2])
+    u, v = tangent_axes(*normal)
+    cu, cv = (dot(cx, u), dot(cy, u), dot(cz, u)), (dot(cx, v), dot(cy, v), dot(cz, v))
+    turn = math.atan2(2 * dot(cu, v), dot(cu, u) - dot(cv, v)) / 2
+    cos, sin = math.cos(turn), math.sin(turn)
+    u = cos * u[0] + sin * v[0], cos * u[1] + sin * v[1], cos * u[2] + sin * v[2]
+    v = cross(normal, u)
+    for i in range(len(members)):
+        offset = minus(row(vertices, members[i]), origin)
+        local[0, i], local[1, i], local[2, i] = (
+            scale * dot(offset, u),
+            scale * dot(offset, v),
+            scale * dot(offset, normal),
+        )
+
+
+@helper
+def _fit_patch(local: Array, count: int, system: Array) -> bool:
+    """Least squares for z = a x^2 + b xy + c y^2 + d x + e y + f, left in the last column of `system`."""
+    system[:] = 0
+    for p in range(count):
+        x, y = local[0, p], local[1, p]
+        terms = x * x, x * y, y * y, x, y, 1.0, local[2, p]
+        for i in range(TERMS):
+            for j in range(TERMS + 1):
+                system[i, j] += terms[i] * terms[j]
+    for i in range(TERMS):
+        if system[i, i] < 1e-9:  # the points do not determine a patch
+            return False
+        pivot = 1 / system[i, i]
+        for j in range(TERMS + 1):
+            system[i, j] *= pivot
+        for other in range(TERMS):
+            factor = system[other, i] if other != i else 0.0
+            for j in range(TERMS + 1):
+                system[other, j] -= factor * system[i, j]
+    return True

@@ -1,0 +1,67 @@
+"""Making a modeller's mesh fit for methods that walk over vertices."""
+
+import numpy as np
+
+from partwhole.arrays import Array
+from partwhole.geometry.frames import axes_towards, fibonacci_directions
+from partwhole.geometry.render import render
+from partwhole.shapes.shape import Shape
+
+WELD_TOLERANCE = 1e-7  # of the model's size
+SKY_DIRECTIONS, SKY_RESOLUTION = 64, 256
+
+
+def weld(mesh: Shape) -> Shape:
+    """Join coincident vertices, and drop the faces that then repeat or have no area."""
+    cells = np.round(mesh.vertices / (WELD_TOLERANCE * np.abs(mesh.vertices).max())).astype(np.int64)
+    _, first, merged = np.unique(cells, axis=0, return_index=True, return_inverse=True)
+    faces = merged[mesh.faces]
+    faces = faces[np.sort(np.unique(np.sort(faces), axis=0, return_index=True)[1])]
+    solid = Shape(mesh.vertices[first], faces).face_areas() > 0
+    return Shape(mesh.vertices[first], faces[solid]).compact() if solid.any() else mesh
+
+
+def face_the_sky(mesh: Shape) -> Shape:
+    """Wind each face of a centred mesh towards the side from which more of the sky sees it."""
+    vectors, radius = mesh.area_vectors(), np.linalg.norm(mesh.vertices, axis=1).max()
+    votes = np.zeros(len(mesh.faces))
+    for axes in axes_towards(fibonacci_directions(SKY_DIRECTIONS)):
+        hits = np.bincount(
+            render(mesh, axes, SKY_RESOLUTION, radius).face.ravel() + 1, minlength=len(votes) + 1
+        )
+        votes += hits[1:] * np.sign(vectors @ axes[2])
+    # Faces too small or too hidden to be hit follow the file's winding if that proved reliable.
+    reliable = abs(votes.sum()) > 0.8 * np.abs(votes).sum()
+    otherwise = votes.sum() if reliable else (vectors * mesh.vertices[mesh.faces[:, 0]]).sum(axis=1)
+    turned = np.where(votes != 0, votes, otherwise) < 0
+    return Shape(mesh.vertices, np.where(turned[:, None], mesh.faces[:, ::-1], mesh.faces))
+
+
+def split_long_edges(mesh: Shape, vertex_count: int) -> Shape:
+    """Halve the longest edges until there are `vertex_count` vertices. The surface does not change."""
+    while (wanted := vertex_count - len(mesh.vertices)) > 0:
+        ends = np.sort(np.stack([mesh.faces, np.roll(mesh.faces, -1, axis=1)], axis=2)).astype(np.int64)
+        keys, edge_of = np.unique(ends[..., 0] * vertex_count + ends[..., 1], return_inverse=True)
+        a, b = (mesh.vertices[end] for end in np.divmod(keys, vertex_count))
+        lengths = np.linalg.norm(a - b, axis=1)
+        split = np.argsort(-lengths, kind="stable")[: min(wanted, (lengths >= 0.7 * lengths.max()).sum())]
+        middle = np.full(len(keys), -1)
+        middle[split] = len(mesh.vertices) + np.arange(len(split))
+        faces = _bisect(mesh.faces, middle[edge_of])
+        mesh = Shape(np.vstack([mesh.vertices, (a[split] + b[split]) / 2]), faces)
+    return mesh
+
+
+def _bisect(faces: Array, middles: Array) -> Array:
+    """`middles` (F, 3) is the new vertex on the edge after each corner, or -1. The lowest is cut first."""
+    done = []
+    while len(faces):
+        whole = (middles < 0).all(axis=1)
+        done.append(faces[whole])
+        faces, middles = faces[~whole], middles[~whole]
+        turn = (np.where(middles < 0, np.inf, middles).argmin(axis=1)[:, None] + np.arange(3)) % 3
+        (a, b, c), (ab, bc, ca) = (np.take_along_axis(array, turn, axis=1).T for array in (faces, middles))
+        none = np.full(len(faces), -1)
+        faces = np.hstack([[a, ab, c], [ab, b, c]]).T
+        middles = np.hstack([[none, none, ca], [none, bc, none]]).T
+    return np.concatenate(done)

@@ -1,0 +1,74 @@
+"""Integrals over a mesh's surface."""
+
+import math
+
+import numpy as np
+
+from partwhole.arrays import Array
+from partwhole.geometry.frames import principal_axes, unit
+from partwhole.geometry.scalar import Vector, corners, cross, dot, minus
+from partwhole.jit import helper, kernel
+from partwhole.shapes.shape import Shape
+
+
+def surface_axes(mesh: Shape) -> tuple[Array, Array]:
+    """Continuous PCA: the surface's centre (3,) and its principal axes (3, 3), as rows. Needs some area."""
+    origin = mesh.vertices[mesh.faces[0, 0]]
+    centre, covariance = _moments(mesh.vertices - origin, mesh.faces)
+    return origin + centre, principal_axes(covariance)
+
+
+def canonical_pose(mesh: Shape) -> Shape:
+    """The mesh in Vranic's frame, which undoes any shift, rotation, mirroring and scale.
+
+    Each principal axis points to the heavier side, and the mean distance from the centre is 1.
+    """
+    centre, axes = surface_axes(mesh)
+    vertices = (mesh.vertices - centre) @ axes.T
+    lean, distance = _lean(vertices, mesh.faces)
+    return Shape(vertices * (np.where(lean < 0, -1, 1) / distance), mesh.faces)
+
+
+def vertex_normals(mesh: Shape) -> Array:
+    """Unit normals (V, 3), weighted by area. Where the faces cancel, or there are none, one is made up."""
+    owners, vectors = mesh.faces.ravel(), mesh.area_vectors()
+    sums = np.column_stack([np.bincount(owners, axis.repeat(3), len(mesh.vertices)) for axis in vectors.T])
+    sums[~sums.any(axis=1), 2] = 1
+    return unit(sums)
+
+
+@kernel
+def _moments(vertices: Array, faces: Array) -> tuple[Array, Array]:
+    total, first, second = 0.0, np.zeros(3), np.zeros((3, 3))
+    for f in range(len(faces)):
+        a, b, c = corners(vertices, faces, f)
+        area, sums = _area(a, b, c), (a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2])
+        total += area
+        for i in range(3):
+            first[i] += area * sums[i]
+            for j in range(3):
+                second[i, j] += area * (a[i] * a[j] + b[i] * b[j] + c[i] * c[j] + sums[i] * sums[j])
+    centre = first / (3 * total)
+    return centre, second / (12 * total) - centre[:, None] * centre
+
+
+@kernel
+def _lean(vertices: Array, faces: Array) -> tuple[Array, float]:
+    """The integrals of sign(x) x^2 along each axis, and the mean distance, both from edges' midpoints."""
+    total, distance, lean = 0.0, 0.0, np.zeros(3)
+    for f in range(len(faces)):
+        a, b, c = corners(vertices, faces, f)
+        area = _area(a, b, c)
+        for p, q in ((a, b), (b, c), (c, a)):
+            middle = (p[0] + q[0]) / 2, (p[1] + q[1]) / 2, (p[2] + q[2]) / 2
+            total += area
+            distance += area * math.sqrt(middle[0] ** 2 + middle[1] ** 2 + middle[2] ** 2)
+            for axis in range(3):
+                lean[axis] += area * middle[axis] * abs(middle[axis])
+    return lean, distance / total
+
+
+@helper
+def _area(a: Vector, b: Vector, c: Vector) -> float:
+    normal = cross(minus(b, a), minus(c, a))
+    return math.sqrt(dot(normal, normal)) / 2

@@ -1,0 +1,63 @@
+"""Cutting a shape into parts round its clusters of keypoints."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from partwhole.arrays import Arrays
+from partwhole.descriptors.desire import DEGREES, LENGTH, desire
+from partwhole.errors import InputError
+from partwhole.geometry.clustering import adaptive_clusters
+from partwhole.geometry.sphere import enclosing_sphere
+from partwhole.methods.clock import Clock
+from partwhole.methods.contract import Describer
+from partwhole.methods.shared.keypoints import Keypoints, Surface
+from partwhole.settings import setting
+from partwhole.shapes.shape import Shape
+
+
+@dataclass(frozen=True)
+class Parts(Describer):
+    """Lengths are in diagonals."""
+
+    name = "parts"
+    section = "data_aware"
+
+    keypoints: Keypoints = Keypoints()
+    keypoint_share: float = setting(0.02, exclusiveMinimum=0, maximum=1)
+    join: float = setting(0.1, minimum=0)
+    separation: float = setting(0.2, exclusiveMinimum=0)
+    min_size: int = setting(10, minimum=1)
+    passes: int = setting(10, minimum=1, maximum=1000)
+    sphere_scale: float = setting(1.0, exclusiveMinimum=0)
+    resolution: int = setting(256, minimum=16, maximum=2048)
+    rays: int = setting(64, minimum=2 * DEGREES, maximum=1024)
+
+    def __post_init__(self) -> None:
+        if self.separation <= self.join:
+            raise InputError(f"config: {self.section}.separation must be greater than {self.section}.join")
+
+    def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
+        """`whole` (472,) and `parts` (P, 472)"""
+        surface = Surface.of(model, shared).share(self.keypoint_share)
+        whole, *parts = (
+            desire(mesh, self.resolution, self.rays) for mesh in (surface.mesh, *self.cut(surface))
+        )
+        return {"whole": whole, "parts": np.array(parts, np.float32).reshape(-1, LENGTH)}
+
+    def describe_query(self, scan: Shape, shared: Arrays, clock: Clock) -> Arrays:
+        return self.describe_target(scan, shared)
+
+    def cut(self, surface: Surface) -> Iterator[Shape]:
+        """For each cluster, the faces that lie wholly in its sphere."""
+        mesh = surface.mesh
+        labels = adaptive_clusters(surface.keypoints, self.join, self.separation, self.min_size, self.passes)
+        for label in range(labels.max() + 1):
+            centre, radius = enclosing_sphere(surface.keypoints[labels == label])
+            offsets = mesh.vertices - centre
+            inside = np.einsum("ij,ij->i", offsets, offsets) <= (radius * self.sphere_scale) ** 2 * (1 + 1e-8)
+            a, b, c = inside[mesh.faces.T]
+            part = Shape(mesh.vertices, mesh.faces[a & b & c])
+            if part.area() > 1e-12:
+                yield part

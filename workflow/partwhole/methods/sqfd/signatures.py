@@ -1,0 +1,84 @@
+"""A shape's signature: the means of its clusters of descriptors, and their shares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from partwhole.arrays import Array, Arrays
+from partwhole.descriptors.spin_image import johnson_spin_images
+from partwhole.errors import InputError
+from partwhole.geometry.clustering import adaptive_clusters
+from partwhole.geometry.frames import unit
+from partwhole.methods.clock import Clock
+from partwhole.methods.contract import Describer
+from partwhole.methods.shared.keypoints import Keypoints, Surface
+from partwhole.methods.shared.support import Support
+from partwhole.scanning.raycast import Scanner
+from partwhole.settings import setting
+from partwhole.shapes.sample import sample_surface
+from partwhole.shapes.shape import Shape
+
+KINDS = ("sc", "spin")
+
+
+@dataclass(frozen=True)
+class Signatures(Describer):
+    name = "signatures"
+    section = "sqfd"
+
+    keypoints: Keypoints = Keypoints()
+    support: Support = Support()
+    scanner: Scanner = Scanner()
+    descriptors: tuple[str, ...] = setting(KINDS, enum=list(KINDS))
+    keypoint_share: float = setting(0.02, exclusiveMinimum=0, maximum=1)
+    spin_width: int = setting(25, minimum=2, maximum=100)
+    target_edge: float = setting(1.5, exclusiveMinimum=0)  # in ray spacings
+    join: float = setting(0.1, minimum=0)
+    separation: float = setting(0.2, exclusiveMinimum=0)
+    min_size: int = setting(10, minimum=1)
+    passes: int = setting(10, minimum=1, maximum=1000)
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.separation <= self.join:
+            raise InputError(f"config: {self.section}.separation must be greater than {self.section}.join")
+
+    def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
+        # A spin image's bin is the mesh's edge length. A model's own edges are arbitrary, so use a scan's.
+        edge = self.target_edge * 2 / self.scanner.resolution / float(shared["diagonal"])
+        return self._describe(Surface.of(model, shared), edge, Clock())
+
+    def describe_query(self, scan: Shape, shared: Arrays, clock: Clock) -> Arrays:
+        surface = Surface.of(scan, shared)
+        return self._describe(surface, median_edge(surface.mesh), clock)
+
+    def _describe(self, surface: Surface, edge: float, clock: Clock) -> Arrays:
+        """For each of `descriptors`, its `centres` (C, D) and `weights` (C,)"""
+        surface = surface.share(self.keypoint_share)
+        sampling, turning = np.random.default_rng(self.seed).spawn(2)
+        lacking = max(self.support.samples - len(surface.mesh.vertices), 0)
+        points = np.vstack([surface.mesh.vertices, sample_surface(surface.mesh, lacking, sampling)[0]])
+        found: Arrays = {}
+        for kind in self.descriptors:
+            with clock.only(kind):
+                if kind == "sc":
+                    values = self.support.shape_contexts(surface, points, turning)
+                else:
+                    values = johnson_spin_images(
+                        points, surface.keypoints, surface.normals, edge, self.spin_width
+                    )
+                found[f"{kind}/centres"], found[f"{kind}/weights"] = self._signature(unit(values))
+        return found
+
+    def _signature(self, values: Array) -> tuple[Array, Array]:
+        labels = adaptive_clusters(
+            values, self.join, self.separation, self.min_size, self.passes, keep_leftovers=True
+        )
+        members = labels == np.unique(labels)[:, None]  # all -1, so one cluster, if none survived
+        return np.array([values[rows].mean(axis=0) for rows in members]), members.mean(axis=1)
+
+
+def median_edge(mesh: Shape) -> float:
+    corners = mesh.vertices.take(mesh.faces.T, axis=0)
+    edges = corners - np.roll(corners, 1, axis=0)
+    return float(np.sqrt(np.median(np.einsum("ijk,ijk->ij", edges, edges))))

@@ -53,8 +53,9 @@ sbr_vc:
 keypoints:
   reach: 0.01
   k: 0.04
+  spacing: 0.01 # a weaker keypoint this near to a stronger one is dropped (ours)
   limit: 2000 # on one shape (ours)
-  target_vertices: 10000 # a coarser model's long edges are split until it has this many (ours)
+  target_vertices: 40000 # a coarser model's long edges are split until it has this many (ours)
   box: principal # along the shape's principal axes, or `aligned` with its coordinates (ours)
 
 data_aware:

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from helpers import box, edge_uses, sphere
 from partwhole.geometry.clustering import adaptive_clusters, fuzzy_c_means
-from partwhole.geometry.harris import harris_keypoints
+from partwhole.geometry.harris import harris_keypoints, spaced
 from partwhole.geometry.remesh import face_the_sky, split_long_edges, weld
 from partwhole.geometry.sphere import enclosing_sphere
 from partwhole.geometry.surface import surface_axes
@@ -22,6 +22,12 @@ def test_harris_finds_a_cubes_corners():
     fine = split_long_edges(cube, 6146)
     distances, corners = KDTree(cube.vertices).query(fine.vertices[harris_keypoints(fine, reach=0.03)[:8]])
     assert distances.max() < 0.03 and len(set(corners)) == 8
+
+
+def test_spacing_keeps_the_earlier_of_two_near_points():
+    points = np.outer([0, 0.9, 1.1, 5, 1.9, 9], [1.0, 0, 0])
+    assert spaced(points, 1.0, 9).tolist() == [0, 2, 3, 5]
+    assert spaced(points, 1.0, 2).tolist() == [0, 2]
 
 
 @given(st.integers(8, 600))

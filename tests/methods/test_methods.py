@@ -18,7 +18,12 @@ from partwhole.methods.sqfd.distance import Sqfd
 from partwhole.scanning.raycast import Scanner, random_pose
 from partwhole.scanning.triangulate import Triangulator
 
-CONFIG = {"scan": {"resolution": 256}, "support": {"samples": 8000}, "bof": {"sc_words": 100}}
+CONFIG = {
+    "keypoints": {"target_vertices": 10_000},
+    "scan": {"resolution": 256},
+    "support": {"samples": 8000},
+    "bof": {"sc_words": 100},
+}
 MODELS = [demo_model(name) for name in ("quadruped/bulldog", "chair/garden", "bottle/baby", "sofa/corner")]
 
 

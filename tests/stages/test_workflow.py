@@ -27,6 +27,7 @@ CONFIG = {
     "protocols": ["paper", "posed"],
     "views": 3,
     "scan": {"resolution": 96},
+    "keypoints": {"target_vertices": 2000},
     "support": {"samples": 3000},
 }
 

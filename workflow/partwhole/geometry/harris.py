@@ -24,6 +24,24 @@ def harris_keypoints(mesh: Shape, reach: float = 0.01, k: float = 0.04) -> Array
     return peaks[np.argsort(-response[peaks], kind="stable")]
 
 
+@vector_kernel
+def spaced(points: Array, spacing: float, limit: int) -> Array:
+    """Indices of up to `limit` points (N, 3), taking each in turn unless one within `spacing` is taken."""
+    taken, x, y, z = np.empty(limit, np.int32), np.empty(limit), np.empty(limit), np.empty(limit)
+    count = 0
+    for i in range(len(points)):
+        x[count], y[count], z[count], taken[count] = points[i, 0], points[i, 1], points[i, 2], i
+        near = 0
+        for j in range(count):
+            near += (x[j] - points[i, 0]) ** 2 + (y[j] - points[i, 1]) ** 2 + (
+                z[j] - points[i, 2]
+            ) ** 2 < spacing**2
+        count += near == 0
+        if count == limit:
+            break
+    return taken[:count]
+
+
 @kernel
 def vertex_rings(faces: Array, vertex_count: int) -> tuple[Array, Array]:
     """Vertex v's neighbours are neighbours[starts[v] : starts[v + 1]]."""

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.frames import principal_axes, unit
+from partwhole.geometry.frames import principal_axes
 from partwhole.geometry.scalar import Vector, corners, cross, dot, minus
 from partwhole.jit import helper, kernel
 from partwhole.shapes.shape import Shape
@@ -29,12 +29,16 @@ def canonical_pose(mesh: Shape) -> Shape:
     return Shape(vertices * (np.where(lean < 0, -1, 1) / distance), mesh.faces)
 
 
-def vertex_normals(mesh: Shape) -> Array:
-    """Unit normals (V, 3), weighted by area. Where the faces cancel, or there are none, one is made up."""
-    owners, vectors = mesh.faces.ravel(), mesh.area_vectors()
-    sums = np.column_stack([np.bincount(owners, axis.repeat(3), len(mesh.vertices)) for axis in vectors.T])
-    sums[~sums.any(axis=1), 2] = 1
-    return unit(sums)
+@kernel
+def largest_faces(vertices: Array, faces: Array) -> Array:
+    """The largest face (V,) at each vertex; -1 where none has any area."""
+    largest, areas = np.full(len(vertices), -1), np.zeros(len(vertices))
+    for f in range(len(faces)):
+        area = _area(*corners(vertices, faces, f))
+        for v in faces[f]:
+            if area > areas[v]:
+                largest[v], areas[v] = f, area
+    return largest
 
 
 @kernel

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from partwhole.arrays import Array, Arrays
-from partwhole.geometry.harris import harris_keypoints
+from partwhole.geometry.frames import unit
+from partwhole.geometry.harris import harris_keypoints, spaced
 from partwhole.geometry.remesh import face_the_sky, split_long_edges, weld
-from partwhole.geometry.surface import surface_axes, vertex_normals
+from partwhole.geometry.surface import largest_faces, surface_axes
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Undescribable
 from partwhole.settings import setting
@@ -43,8 +44,9 @@ class Keypoints(Describer):
 
     reach: float = setting(0.01, exclusiveMinimum=0, maximum=0.1)
     k: float = setting(0.04, minimum=0, maximum=0.25)
+    spacing: float = setting(0.01, minimum=0, maximum=1)
     limit: int = setting(2000, minimum=1, maximum=10_000)
-    target_vertices: int = setting(10_000, minimum=0, maximum=1_000_000)
+    target_vertices: int = setting(40_000, minimum=0, maximum=1_000_000)
     box: str = setting("principal", enum=["principal", "aligned"])
 
     def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
@@ -60,12 +62,15 @@ class Keypoints(Describer):
         centre, axes = surface_axes(mesh)
         coordinates = (axes if self.box == "principal" else np.eye(3)) @ (mesh.vertices - centre).T
         diagonal = np.linalg.norm(np.ptp(coordinates, axis=1))
-        found = harris_keypoints(Shape(coordinates.T / diagonal, mesh.faces), self.reach, self.k)[
-            : self.limit
-        ]
+        scaled = Shape(coordinates.T / diagonal, mesh.faces)
+        # A face's normal, not an average: scans are torn along sharp edges, so they never see a rounded one.
+        faces = largest_faces(mesh.vertices, mesh.faces)
+        peaks = harris_keypoints(scaled, self.reach, self.k)
+        peaks = peaks[faces[peaks] >= 0] if (faces[peaks] >= 0).any() else np.flatnonzero(faces >= 0)
+        found = peaks[spaced(scaled.vertices[peaks], self.spacing, self.limit)]
         return {
             "centre": centre,
             "diagonal": np.asarray(diagonal),
             "keypoints": found.astype(np.int32),
-            "normals": vertex_normals(mesh)[found].astype(np.float32),
+            "normals": unit(Shape(mesh.vertices, mesh.faces[faces[found]]).area_vectors()).astype(np.float32),
         }

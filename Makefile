@@ -3,7 +3,7 @@ CORES ?= all
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: setup run test lint bench pin
+.PHONY: setup run test lint bench test-install test-slurm pin
 
 setup: $(VENV)/.installed
 	@sh envs/system-libraries.sh $(BIN)/python
@@ -29,7 +29,15 @@ lint: setup
 bench: setup
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
+# The wheel and a git URL, each installed outside this folder.
+test-install: setup
+	sh tests/install.sh $(CURDIR)/$(BIN)/python
+
+# Starts a one-node Slurm, so it needs root on a Debian machine that has no Slurm of its own.
+test-slurm: setup
+	sh tests/slurm.sh $(CURDIR)/$(BIN)
+
 # After a change to the dependencies in pyproject.toml. Needs uv.
 pin:
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate \
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --extra formats --extra slurm --no-annotate \
 		--custom-compile-command "make pin" pyproject.toml --output-file envs/requirements.txt

@@ -10,6 +10,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/scans.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/results.smk"
+include: "workflow/rules/exchange.smk"
 
 
 rule all:
@@ -26,12 +27,12 @@ rule normalize:
 
 rule raycast:
     input:
-        expand(RAYS, protocol=PROTOCOLS, model=MODELS),
+        expand(RAYS, scanner=USED_SCANNERS, model=MODELS),
 
 
 rule triangulate:
     input:
-        expand(MESHES, protocol=PROTOCOLS, model=MODELS),
+        expand(MESHES, scanner=USED_SCANNERS, model=MODELS),
 
 
 for method in METHODS:
@@ -56,3 +57,13 @@ rule metrics:
 rule report:
     input:
         rules.write_report.output,
+
+
+rule export:
+    input:
+        expand(rules.export_benchmark.output, protocol=PROTOCOLS),
+
+
+rule export_matrices:
+    input:
+        of_methods(rules.export_matrix.output[0]),

@@ -4,12 +4,16 @@
 # A folder of meshes. Classes come from labels.csv, or else a .cla, or else the first-level folders.
 dataset: workflow/demo
 results: results
+skip_unreadable: false # true leaves out meshes that cannot be read, and lists them in the report
 
 methods: [sbr_2d3d, sbr_vc, data_aware, bof, sqfd, viewfit]
-# paper: scans stay in the model's frame.  posed: each gets a random rotation, shift and scale.
+# Any of paper, posed, noisy, occluded, sensor, unseen and official: see docs/workflow.md.
 protocols: [paper]
 views: 20 # scans of each model, 1 to 20
 seed: 0
+
+# Matrices made elsewhere, to score and fuse with ours: {my_method: {paper: my_method.res}}
+outside: {}
 
 scan:
   resolution: 512 # rays along each side of the raster (ours)
@@ -23,6 +27,15 @@ scan:
   max_angle: 120
   max_surface_angle: 45
   fill_holes: true
+
+# Our harder protocols. Lengths are shares of the model's longest side.
+noisy:
+  noise: 0.01 # standard deviation of depth
+  strays: 0.05 # stray points, as a share of the true ones
+occluded:
+  share: 0.5 # of the points removed
+sensor:
+  noise: 0.003
 
 # omega x the first run + (1 - omega) x the mean of the others. Done when `methods` has what it needs.
 fusion:
@@ -101,7 +114,16 @@ sqfd:
 
 # Our own method.
 viewfit:
-  views: 160 # of each model
-  resolution: 72 # of each view
-  grid: 12 # cells along each side of a view's density grid
-  dimensions: 256 # kept by PCA
+  views: 160 # simulated scans of each model
+  resolution: 104 # of each view
+  merges: 48 # unions of several views, for scans taken from all round
+  cuts: 5 # of each view and each kind, for occluded scans
+  dinov2: false # true adds the run `dinov2`, which needs the extra `learn`
+
+# Open3D's registration recipe, as a peer. It is slow, and cannot find scale. Lengths are shares of the longest side.
+ransac:
+  voxel: 0.025
+  feature_radius: 5 # voxels
+  tolerance: 1.5 # voxels, for a pair of points to count as matched
+  trials: 4000
+  icp_steps: 10

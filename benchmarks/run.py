@@ -5,7 +5,7 @@ import os
 from importlib import import_module
 from pathlib import Path
 
-GROUPS = ["scanning", "descriptors", "files"]
+GROUPS = ["scanning", "descriptors", "search", "files"]
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from partwhole.descriptors.shape_context_3d import shape_contexts_3d
 from partwhole.descriptors.spin_image import polar_spin_images, rectangular_spin_images
 from partwhole.methods.clock import Clock
 from partwhole.methods.shared.outlines import Outlines
-from partwhole.scanning.raycast import Scanner
+from partwhole.scanning.raycast import Posed
 from partwhole.scanning.triangulate import Triangulator
 from partwhole.shapes.sample import sample_surface
 from partwhole.shapes.shape import Shape
@@ -57,7 +57,7 @@ def _open3d_fpfh(points: Array, normals: Array, keys: Array, radius: float) -> f
 
 def _matching(models: list[Shape]) -> Comparison:
     targets = [Outlines().describe_target(model, {})["contexts"][:80:5] for model in models]
-    views = [next(Scanner().scan(model, "posed")) for model in models[::2]]
+    views = [next(Posed().scan(model)) for model in models[::2]]
     scans = [Triangulator().triangulate(view.points, view.direction, view.spacing) for view in views]
     queries = [Outlines().describe_query(scan, {}, Clock())["contexts"] for scan in scans]
     packed, every = pack_views(targets), np.ones((len(targets), 16), bool)

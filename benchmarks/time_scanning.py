@@ -11,7 +11,7 @@ from harness import Comparison, cpu_seconds, pcl_seconds, some_models
 from partwhole.geometry.neighbours import nearest_neighbours
 from partwhole.geometry.normals import estimate_normals
 from partwhole.scanning.icosahedron import FACES, VERTICES, face_axes
-from partwhole.scanning.raycast import RangeScan, Scanner
+from partwhole.scanning.raycast import Posed, RangeScan, Raster, Scanner
 from partwhole.scanning.triangulate import Triangulator
 from partwhole.shapes.shape import Shape
 
@@ -21,7 +21,7 @@ def comparisons(dataset: Path) -> Iterator[Comparison]:
     yield _ray_casting(models)
     for resolution, views in ((128, 4), (512, 2), (1620, 1)):  # the last has ten times the usual points
         chosen = models[:: 3 if resolution > 512 else 1]
-        scans = [scan for model in chosen for scan in Scanner(resolution).scan(model, "posed", views)]
+        scans = [scan for model in chosen for scan in Posed(Raster(resolution)).scan(model, views)]
         yield from _meshing([scan for scan in scans if len(scan.points) >= 20], resolution == 512)
 
 

@@ -26,7 +26,7 @@ else
     line="(install libEGL, libGL and libusb-1.0 with your package manager)"
 fi
 cat >&2 <<MESSAGE
-Open3D needs libEGL, libGL and libusb. The comparisons with it cannot run until you install them:
+Open3D needs libEGL, libGL and libusb. The ransac method and the tests against Open3D need them:
 
     $line
 

@@ -1,12 +1,15 @@
 """Shapes with known properties, and the way to the outside references."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 import trimesh
 
+from partwhole import store
 from partwhole.shapes.normalize import normalize
 from partwhole.shapes.read import read_shape
 from partwhole.shapes.shape import Shape
@@ -22,6 +25,13 @@ def shared(path):
     if not found.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs ../shared/{path}")
     return found
+
+
+def command(*arguments):
+    """Run `partwhole` as a user would."""
+    return subprocess.run(
+        [Path(sys.executable).with_name("partwhole"), *arguments], capture_output=True, text=True
+    )
 
 
 def from_trimesh(mesh):
@@ -44,3 +54,16 @@ def edge_uses(faces):
     """How many faces each distinct edge has."""
     edges = np.sort(np.concatenate([faces[:, [0, 1]], faces[:, [1, 2]], faces[:, [2, 0]]]), axis=1)
     return np.unique(edges, axis=0, return_counts=True)[1]
+
+
+def assert_same_matrices(first, second):
+    """Two results folders hold the same distances, bit for bit. Returns how many matrices that is."""
+
+    def matrices(folder):
+        files = sorted(Path(folder).glob("matrices/*/*.h5"))
+        return [store.read(file, ["distances"]) for file in files if file.name != "truth.h5"]
+
+    ours = matrices(first)
+    assert ours
+    np.testing.assert_equal(ours, matrices(second))
+    return sum(map(len, ours))

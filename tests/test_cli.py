@@ -1,24 +1,16 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from helpers import FILES
+from helpers import FILES, command
 from partwhole.shapes.read import read_shape
 
 
-def partwhole(*arguments):
-    command = [Path(sys.executable).with_name("partwhole"), *arguments]
-    return subprocess.run(command, capture_output=True, text=True)
-
-
 def test_inspect():
-    result = partwhole("inspect", FILES / "quads.obj", "--json")
+    result = command("inspect", FILES / "quads.obj", "--json")
     assert json.loads(result.stdout) == {"points": 8, "triangles": 12, "area": 6, "extent": [1, 1, 1]}
-    assert "1 x 1 x 1" in partwhole("inspect", FILES / "quads.obj").stdout
+    assert "1 x 1 x 1" in command("inspect", FILES / "quads.obj").stdout
 
 
 @pytest.mark.parametrize(
@@ -31,13 +23,13 @@ def test_inspect():
     ],
 )
 def test_bad_input_gives_one_line_and_status_1(arguments, cause):
-    result = partwhole(*arguments)
+    result = command(*arguments)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert cause in result.stderr
 
 
 def test_scan_writes_twenty_meshes_in_the_normalised_frame(tmp_path):
-    partwhole("scan", FILES / "far_from_origin.off", "-o", tmp_path / "new", "--resolution", "64")
+    command("scan", FILES / "far_from_origin.off", "-o", tmp_path / "new", "--resolution", "64")
     scans = [read_shape(path) for path in (tmp_path / "new").iterdir()]
     assert len(scans) == 20
     for scan in scans:
@@ -56,8 +48,8 @@ def test_evaluate(tmp_path):
         "--queries",
         tmp_path / "a.cla",
     ]
-    assert json.loads(partwhole(*arguments, "--json").stdout) == {
+    assert json.loads(command(*arguments, "--json").stdout) == {
         "unweighted": pytest.approx({"NN": 1, "FT": 5 / 6, "ST": 0.5, "MAP": (5 / 6 + 2) / 3, "MQR": None}),
         "weighted": dict.fromkeys(["NN", "FT", "ST", "MAP", "MQR"]),
     }
-    assert "DCG" in partwhole(*arguments, "--full").stdout
+    assert "DCG" in command(*arguments, "--full").stdout

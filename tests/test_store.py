@@ -34,3 +34,21 @@ def test_other_versions_and_damage_are_named(tmp_path, rng):
     path.write_bytes(data)
     with pytest.raises(InputError, match=r"a\.h5"):
         store.read(path)
+
+
+def test_no_flipped_bit_gives_a_wrong_number(tmp_path, rng):
+    path, record = (
+        tmp_path / "a.h5",
+        {"small": rng.random(40), "large": np.arange(9000), "name": "text", "n": 3},
+    )
+    store.write(path, record)
+    data, refused = path.read_bytes(), 0
+    for place in range(0, len(data), 23):
+        path.write_bytes(data[:place] + bytes([data[place] ^ 4]) + data[place + 1 :])
+        try:
+            np.testing.assert_equal(
+                store.read(path), {name: np.asarray(value) for name, value in record.items()}
+            )
+        except InputError:
+            refused += 1
+    assert refused > 50

@@ -11,7 +11,7 @@ from partwhole.descriptors.shape_context_2d import mirrored, shape_contexts_2d
 from partwhole.descriptors.zfec import zernike, zfec
 from partwhole.geometry.outline import Silhouette, scan_silhouette
 from partwhole.methods.shared.outlines import Outlines
-from partwhole.scanning.raycast import Scanner, random_pose
+from partwhole.scanning.raycast import Raster, Scanner, random_pose
 from partwhole.scanning.triangulate import Triangulator
 
 HOOK = np.array([0, 101 + 2j, 98 + 30j, 30 + 33j, 27 + 70j, 55 + 80j, 3 + 91j])
@@ -54,7 +54,7 @@ def test_shape_contexts_ignore_rotation_but_not_mirroring():
 
 
 def test_a_scans_silhouette_is_filled_and_ignores_pose(rng):
-    view = next(Scanner(256).scan(box(1, 0.5, 0.001)))
+    view = next(Scanner(Raster(256)).scan(box(1, 0.5, 0.001)))
     scan = Triangulator().triangulate(view.points, view.direction, view.spacing)
     for shape in (scan, scan.transformed(random_pose(rng))):
         silhouette = scan_silhouette(shape, 256, 5, 3)

@@ -11,11 +11,11 @@ from helpers import demo_model
 from partwhole.methods.bof.vocabulary import soft_bag
 from partwhole.methods.clock import Clock
 from partwhole.methods.data_aware.matching import DataAware
-from partwhole.methods.registry import build_method, method_names
+from partwhole.methods.registry import build_method, describe_query, describe_target, method_names
 from partwhole.methods.sbr_vc import visual_complexity
 from partwhole.methods.shared.outlines import view_directions, viewpoint_entropy
 from partwhole.methods.sqfd.distance import Sqfd
-from partwhole.scanning.raycast import Scanner, random_pose
+from partwhole.scanning.raycast import Posed, Raster, random_pose
 from partwhole.scanning.triangulate import Triangulator
 
 CONFIG = {
@@ -28,31 +28,26 @@ MODELS = [demo_model(name) for name in ("quadruped/bulldog", "chair/garden", "bo
 
 
 @cache
-def target(describer, model):
-    return describer.describe_target(
-        model, {k: v for part in describer.needs() for k, v in target(part, model).items()}
-    )
-
-
-def query(describer, scan):
-    shared = {name: value for part in describer.needs() for name, value in query(part, scan).items()}
-    return describer.describe_query(scan, shared, Clock())
+def targets_of(name):
+    return [describe_target(build_method(name, CONFIG), model) for model in MODELS]
 
 
 @cache
 def ranker(name):
-    method = build_method(name, CONFIG)
-    fitted = method.fit([target(method.describer, model) for model in MODELS])
-    return lambda scan: method.distances(query(method.describer, scan), fitted, Clock())
+    method, targets = build_method(name, CONFIG), targets_of(name)
+    fitted = method.load(
+        method.fit(targets) | {key: np.array([each[key] for each in targets]) for key in method.keeps}
+    )
+    return lambda scan: method.distances(describe_query(method, scan), fitted, Clock())
 
 
 @cache
 def bulldog_scan():
-    view = next(Scanner(256).scan(MODELS[0], "posed"))
+    view = next(Posed(Raster(256)).scan(MODELS[0]))
     return Triangulator().triangulate(view.points, view.direction, view.spacing)
 
 
-@pytest.mark.parametrize("name", method_names())
+@pytest.mark.parametrize("name", sorted(set(method_names()) - {"ransac"}))
 def test_a_scans_pose_and_scale_hardly_matter(rng, name):
     before, after = ranker(name)(bulldog_scan()), ranker(name)(bulldog_scan().transformed(random_pose(rng)))
     assert set(before) == set(build_method(name, CONFIG).runs())
@@ -63,11 +58,15 @@ def test_a_scans_pose_and_scale_hardly_matter(rng, name):
 @pytest.mark.parametrize("name", ["data_aware", "bof"])
 def test_a_whole_model_is_nearest_to_itself(name):
     method = build_method(name, CONFIG)
-    targets = [target(method.describer, model) for model in MODELS]
+    targets = targets_of(name)
     for distances in method.distances(targets[1], method.fit(targets), Clock()).values():
         assert (
             distances[1] == pytest.approx(0, abs=1e-5) and (np.delete(distances, 1) > abs(distances[1])).all()
         )
+
+
+def test_ransac_finds_the_source_at_its_own_scale(o3d):
+    assert ranker("ransac")(bulldog_scan())["fpfh"].argmin() == 0
 
 
 def test_a_longer_shortlist_never_costs_more():

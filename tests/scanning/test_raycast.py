@@ -3,7 +3,7 @@ import pytest
 
 from helpers import box, demo_model, shared
 from partwhole.scanning.icosahedron import FACES, VERTICES, face_axes, spread_faces
-from partwhole.scanning.raycast import Scanner
+from partwhole.scanning.raycast import Posed, Raster, Scanner
 
 
 def test_axes_match_the_reference_frames():
@@ -13,7 +13,7 @@ def test_axes_match_the_reference_frames():
 
 
 def test_a_cube_casts_its_known_shadow_from_every_face():
-    scans = list(Scanner(256).scan(box()))
+    scans = list(Scanner(Raster(256)).scan(box()))
     assert len(FACES) == len(scans) == 20
     for scan in scans:
         assert scan.direction @ VERTICES[FACES[scan.face]].mean(axis=0) == pytest.approx(1.5115, abs=1e-4)
@@ -24,15 +24,15 @@ def test_a_cube_casts_its_known_shadow_from_every_face():
 
 def test_few_views_are_spread_out():
     assert all(len(set(spread_faces(count))) == count for count in range(1, 21))
-    directions = np.array([scan.direction for scan in Scanner(8).scan(box(), views=4)])
+    directions = np.array([scan.direction for scan in Scanner(Raster(8)).scan(box(), views=4)])
     assert np.abs(directions @ directions.T - np.eye(4)).max() < 0.5  # adjacent faces give 0.745
 
 
 def test_posed_scans_are_seeded_similarities():
     model = demo_model("bottle/baby")
 
-    def scans(**options):
-        return {scan.face: scan for scan in Scanner(32).scan(model, "posed", **options)}
+    def scans(seed=0, views=20):
+        return {scan.face: scan for scan in Posed(Raster(32), seed).scan(model, views)}
 
     every, few, other = scans(), scans(views=3), scans(seed=1)
     for face, scan in few.items():

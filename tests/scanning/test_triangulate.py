@@ -7,7 +7,7 @@ from helpers import box, demo_model, edge_uses, shared, sphere
 from partwhole.geometry.neighbours import nearest_neighbours
 from partwhole.geometry.normals import estimate_normals
 from partwhole.scanning.holes import fill_triangular_holes
-from partwhole.scanning.raycast import Scanner
+from partwhole.scanning.raycast import Posed, Raster, Scanner
 from partwhole.scanning.triangulate import Triangulator
 
 UP = np.array([0.0, 0.0, 1.0])
@@ -41,7 +41,7 @@ def test_triangulation_is_within_pcls_own_spread(cases):
 
 
 def test_faces_point_towards_the_scanner():
-    for scan in Scanner(128).scan(demo_model("quadruped/dog"), "posed", views=5):
+    for scan in Posed(Raster(128)).scan(demo_model("quadruped/dog"), views=5):
         mesh = Triangulator().triangulate(scan.points, scan.direction, scan.spacing)
         assert len(mesh.faces) > len(mesh.vertices)
         assert (mesh.area_vectors() @ scan.direction >= -1e-15).all()
@@ -73,7 +73,7 @@ def test_a_step_is_not_bridged():
 def test_a_sphere_shows_only_what_mu_can_reach():
     # Surface tilted past acos(1 / 2.5) would give 0.3; chains of nearer points reach a little farther.
     ball = sphere(subdivisions=5)
-    scan = next(Scanner(256).scan(ball))
+    scan = next(Scanner(Raster(256)).scan(ball))
     assert (
         0.3
         < Triangulator().triangulate(scan.points, scan.direction, scan.spacing).area() / ball.area()

@@ -70,11 +70,9 @@ def test_finding_meshes(tmp_path):
         "a/m/views_20/m_0.off",
         "b/m.obj",
         "b/m.mtl",
-        "b/cad.step",
+        "b/rig.fbx",
     ]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "b/loop").symlink_to(tmp_path)
-    with pytest.warns(UserWarning, match=r"cad\.step is left out") as warned:
-        assert find_meshes(tmp_path) == ["a/m.OFF", "b/m.obj"]
-    assert len(warned) == 1
+    assert find_meshes(tmp_path) == ["a/m.OFF", "b/m.obj", "b/rig.fbx"]

@@ -12,7 +12,7 @@ CONFIG = yaml.safe_load((ROOT / "config.yaml").read_bytes())
 def test_config_lists_every_setting_with_its_default():
     assert list(configurables(checked(CONFIG, SCHEMA))) == list(configurables({}))
     for part in configurables({}):
-        assert part.schemas().keys() <= CONFIG[part.section].keys()
+        assert part.schemas().keys() <= CONFIG.get(part.section, {}).keys()
 
 
 @pytest.mark.parametrize(

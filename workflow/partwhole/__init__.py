@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Any
 from partwhole.errors import InputError
 
 if TYPE_CHECKING:
-    from partwhole.api import evaluate, inspect, scan
+    from partwhole.api import evaluate, index, inspect, scan, search
+    from partwhole.library.query import Library
     from partwhole.shapes.shape import Shape
 
-__all__ = ["InputError", "Shape", "evaluate", "inspect", "scan"]
+__all__ = ["InputError", "Library", "Shape", "evaluate", "index", "inspect", "scan", "search"]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use: every workflow job and `--help` import this package.
     if name in __all__:
-        return getattr(import_module("partwhole.api"), name)
+        return getattr(
+            import_module("partwhole.library.query" if name == "Library" else "partwhole.api"), name
+        )
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

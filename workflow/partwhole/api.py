@@ -1,19 +1,22 @@
 """The verbs of the command line, for Python. Each imports only what it uses, to start quickly."""
 
 import math
-from contextlib import AbstractContextManager, nullcontext
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from partwhole.arrays import Array, Arrays
-from partwhole.errors import InputError, naming
+from partwhole.errors import InputError
 from partwhole.evaluation import measures, track
-from partwhole.shapes.convert import ShapeLike, as_shape
-from partwhole.shapes.normalize import normalize
+from partwhole.shapes.convert import ShapeLike, as_shape, naming_source
+from partwhole.shapes.normalize import read_normalized
 from partwhole.shapes.shape import Shape
+
+if TYPE_CHECKING:
+    from partwhole.library.build import Changes
+    from partwhole.library.query import Library, Result
 
 File = str | PathLike[str]
 
@@ -32,18 +35,41 @@ def inspect(source: ShapeLike) -> dict[str, Any]:
 
 def scan(source: ShapeLike, resolution: int = 512) -> list[Shape]:
     """The benchmark's 20 triangulated scans of a mesh, in the normalised model's frame."""
-    from partwhole.scanning.raycast import MAX_RESOLUTION, MIN_RESOLUTION, Scanner
+    from partwhole.scanning.raycast import MAX_RESOLUTION, MIN_RESOLUTION, Raster, Scanner
     from partwhole.scanning.triangulate import Triangulator
 
     if not MIN_RESOLUTION <= resolution <= MAX_RESOLUTION:
         raise InputError(f"resolution must be from {MIN_RESOLUTION} to {MAX_RESOLUTION}, not {resolution}")
-    mesh = as_shape(source)
-    with _naming_file(source):
-        model, _ = normalize(mesh)
+    model, _ = read_normalized(source)
     return [
         Triangulator().triangulate(view.points, view.direction, view.spacing)
-        for view in Scanner(resolution).scan(model)
+        for view in Scanner(Raster(resolution)).scan(model)
     ]
+
+
+def index(
+    folder: File,
+    output: File,
+    method: str | None = None,
+    dinov2: bool | None = None,
+    skip_unreadable: bool = False,
+    cores: int = -1,
+) -> "Changes":
+    """Build a searchable library of the meshes in a folder, or update one.
+
+    A new library uses viewfit without DINOv2 by default; an update keeps what the library has.
+    `cores` of -1 means all.
+    """
+    from partwhole.library.build import build_library
+
+    return build_library(Path(folder), Path(output), method, dinov2, skip_unreadable, cores)
+
+
+def search(library: "File | Library", scan: ShapeLike, k: int = 10, same_units: bool = False) -> "Result":
+    """Rank a library for a scan. For many scans, open it once with `partwhole.Library(path)`."""
+    from partwhole.library.query import Library
+
+    return (library if isinstance(library, Library) else Library(library)).search(scan, k, same_units)
 
 
 def evaluate(
@@ -61,7 +87,7 @@ def evaluate(
     extras = [Path(file) if file else None for file in (partiality, sources)]
     truth = track.read_truth(Path(targets), Path(queries), *extras)
     distances = track.read_matrix(Path(matrix)) if isinstance(matrix, str | PathLike) else np.asarray(matrix)
-    with _naming_file(matrix):
+    with naming_source(matrix):
         scores = measures.score_queries(distances, truth, "legacy" if legacy else "paper")
     by_class = measures.average_by_class(scores, truth.query_classes)
     return {
@@ -75,7 +101,3 @@ def evaluate(
 
 def _plain(means: Arrays) -> dict[str, Any]:
     return {name: None if math.isnan(value.sum()) else value.tolist() for name, value in means.items()}
-
-
-def _naming_file(source: object) -> AbstractContextManager[None]:
-    return naming(source) if isinstance(source, str | PathLike) else nullcontext()

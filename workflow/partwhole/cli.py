@@ -1,14 +1,16 @@
 """The command line. Results go to standard output; progress and errors to standard error."""
 
 import json
+import os
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import click
 
 import partwhole
-from partwhole.errors import InputError, naming
+from partwhole.errors import InputError
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -18,6 +20,22 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 @click.version_option(package_name="partwhole")
 def commands() -> None:
     """Find the whole 3D model that a partial scan belongs to."""
+
+
+@commands.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[SNAKEMAKE ARGS]")
+def run(arguments: tuple[str, ...]) -> None:
+    """Run the benchmark's workflow in this folder: by default on the demo, with every core."""
+    package = Path(__file__).parent
+    home = package / "bundled" if (package / "bundled").exists() else package.parents[1]
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(home / "Snakefile")]
+    # `--profile slurm` means the bundled profile.
+    words = [
+        str(home / "workflow/profiles/slurm") if pair == ("--profile", "slurm") else pair[1]
+        for pair in pairwise(("", *arguments))
+    ]
+    cores = [] if any(word.startswith(("--profile", "--executor")) for word in words) else ["--cores=all"]
+    os.execv(sys.executable, [*command, *cores, *words])
 
 
 @commands.command()
@@ -47,11 +65,65 @@ def scan(mesh: Path, output: Path, resolution: int) -> None:
 
     for face, shape in enumerate(partwhole.scan(mesh, resolution)):
         path = output / f"{mesh.stem}_{face:02}.ply"
-        with naming(path):
-            ply.write(path, shape)
+        ply.write(path, shape)
         click.echo(
             f"{click.format_filename(path)}\t{len(shape.vertices)} points\t{len(shape.faces)} triangles"
         )
+
+
+@commands.command()
+@click.argument("folder", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, metavar="LIBRARY.h5", help="The library's file.")
+@click.option("--method", help="By default viewfit, or in an update the library's own.")
+@click.option(
+    "--dinov2/--no-dinov2", default=None, help="Rank similar models better; needs the extra `learn`."
+)
+@click.option("--skip-unreadable", is_flag=True, help="Leave out, and list, files that cannot be models.")
+@click.option("--cores", type=click.IntRange(1), help="By default, all.")
+def index(folder: Path, output: Path, cores: int | None, **options: Any) -> None:
+    """Build a searchable library of the meshes in FOLDER, or update one."""
+    changes = partwhole.index(folder, output, cores=cores or -1, **options)
+    _complain("\n".join(f"skipped {cause}" for cause in changes.skipped))
+    counts = ", ".join(f"{len(models)} {name}" for name, models in vars(changes).items())
+    click.echo(f"{click.format_filename(output)}: {counts}")
+
+
+@commands.command()
+@click.argument("library", type=PATH)
+@click.argument("scans", type=PATH, nargs=-1, required=True, metavar="SCAN...")
+@click.option("-k", default=10, show_default=True, help="Matches to list.")
+@click.option("--same-units", is_flag=True, help="Scans and models share their units, so size counts.")
+@click.option(
+    "--save", type=PATH, metavar="DIR", help="Write each aligned scan and a picture of its matches."
+)
+@json_option
+def search(
+    library: Path, scans: list[Path], k: int, same_units: bool, save: Path | None, as_json: bool
+) -> None:
+    """Rank the models of LIBRARY for each scan, and align it with the best."""
+    opened, failed = partwhole.Library(library), False
+    for number, path in enumerate(scans, 1):
+        try:
+            result = opened.search(path, k, same_units)
+        except InputError as error:  # one bad file should not cost the others their answers
+            _complain(error)
+            failed = True
+            continue
+        if as_json:
+            line = {"query": str(path), "seconds": result.seconds, "matches": list(map(vars, result.matches))}
+            click.echo(json.dumps(line, default=lambda array: array.tolist()))
+        else:
+            click.echo(f"{click.format_filename(path)}\nrank  distance  fit error  verified  model")
+            for rank, match in enumerate(result.matches, 1):
+                gap = "-" if match.error is None else f"{match.error:.3g}"
+                verified, model = "yes" if match.verified else "no", click.format_filename(match.model)
+                click.echo(f"{rank:>4}  {match.distance:>8.4f}  {gap:>9}  {verified:<8}  {model}")
+        if save:
+            from partwhole.library.save import save_result
+
+            namesakes = sum(other.stem.lower() == path.stem.lower() for other in scans) > 1
+            save_result(opened, path, result, save, f"{number}_{path.stem}" if namesakes else path.stem)
+    sys.exit(int(failed))
 
 
 @commands.command()
@@ -83,9 +155,14 @@ def evaluate(full: bool, as_json: bool, **arguments: Any) -> None:
         click.echo("\nprecision at recall 0, 0.1, ... 1: " + " ".join(f"{value:.4f}" for value in curve))
 
 
+def _complain(error: InputError | str) -> None:
+    for line in str(error).splitlines():
+        click.echo(f"partwhole: {click.format_filename(line)}", err=True)
+
+
 def main() -> None:
     try:
         commands()
     except InputError as error:
-        click.echo(f"partwhole: {error}", err=True)
+        _complain(error)
         sys.exit(1)

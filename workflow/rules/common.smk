@@ -6,9 +6,11 @@ from pathlib import Path
 from partwhole.errors import InputError
 from partwhole.evaluation.fusion import Fusion
 from partwhole.methods.registry import build_method, describers, method_names
+from partwhole.scanning.raycast import PROTOCOLS as SCANNER_OF
 from partwhole.stages.config import checked, load_schema
 from partwhole.stages.jobs import settings
-from partwhole.stages.plan import batches, find_models
+from partwhole.stages.plan import batches, find_models, split_unseen
+from partwhole.stages.preflight import lock_results, pair_with_records, readable
 from partwhole.stages.queries import QueryFilter
 from partwhole.stages.workers import run_job
 from snakemake.exceptions import WorkflowError
@@ -19,24 +21,35 @@ try:
     CONFIG = checked(config, load_schema(HOME / "schemas/config.schema.yaml"))
     # The bundled demo is found from any working folder.
     DATASET = HOME / "demo" if CONFIG["dataset"] == "workflow/demo" else Path(CONFIG["dataset"]).expanduser()
-    MODELS = find_models(DATASET)
+    RESULTS = str(Path(CONFIG["results"]).expanduser())
+    if Path(RESULTS).resolve().is_relative_to(DATASET.resolve()):
+        raise InputError(f"config: results: {RESULTS} must not be inside the data set")
+    MODELS, SKIPPED = readable(find_models(DATASET), Path(RESULTS, "cache/checked.json"), CONFIG["skip_unreadable"])
+    if "official" in CONFIG["protocols"] and not any(model.official_scans() for model in MODELS.values()):
+        raise InputError(f"{DATASET}: holds no scans in views_20 folders, which the protocol official needs")
+    TOKEN = pair_with_records(Path(RESULTS))
+    HALF, OTHER_HALF = split_unseen(MODELS, CONFIG["seed"])
+    if "unseen" in CONFIG["protocols"] and not OTHER_HALF:
+        raise InputError("the protocol unseen needs a class with two models or more")
 except InputError as error:
-    sys.exit(f"partwhole: {error}")
+    sys.exit("\n".join(f"partwhole: {line}" for line in str(error).splitlines()))
 
+COLLECTIONS = {"all": list(MODELS), "half": HALF}
+OFFICIAL = [key for key, model in MODELS.items() if model.official_scans()] if "official" in CONFIG["protocols"] else []
 PROTOCOLS = CONFIG["protocols"]
-BATCHES = batches(list(MODELS))
+USED_SCANNERS = sorted({SCANNER_OF[protocol] for protocol in PROTOCOLS})
 METHODS = {name: build_method(name, CONFIG) for name in method_names()}
 DESCRIBERS = {name: part for method in METHODS.values() for name, part in describers(method).items()}
 FUSION = Fusion.from_config(CONFIG)
+OUTSIDE = CONFIG["outside"]
 KEEP = QueryFilter.from_config(CONFIG)
 
-RESULTS = str(Path(CONFIG["results"]).expanduser())
 MODEL = RESULTS + "/cache/models/{model}.h5"
-RAYS = RESULTS + "/cache/rays/{protocol}/{model}.h5"
-MESHES = RESULTS + "/cache/meshes/{protocol}/{model}.h5"
+RAYS = RESULTS + "/cache/rays/{scanner}/{model}.h5"
+MESHES = RESULTS + "/cache/meshes/{scanner}/{model}.h5"
 TARGET = RESULTS + "/cache/targets/{describer}/{model}.h5"
-QUERIES = RESULTS + "/cache/queries/{protocol}/{describer}/{model}.h5"
-FIT = RESULTS + "/cache/fits/{method}.h5"
+QUERIES = RESULTS + "/cache/queries/{scanner}/{describer}/{model}.h5"
+FIT = RESULTS + "/cache/fits/{collection}/{method}.h5"
 DISTANCES = RESULTS + "/cache/distances/{protocol}/{method}/{batch}.h5"
 SCORES = RESULTS + "/cache/scores/{protocol}/{method}.h5"
 MATRIX = RESULTS + "/matrices/{protocol}/{method}.h5"
@@ -48,9 +61,21 @@ TRUTH = RESULTS + "/matrices/{protocol}/truth.h5"
 wildcard_constraints:
     model=r"\w+-[0-9a-f]+",
     protocol=r"\w+",
+    scanner=r"\w+",
+    collection="all|half",
     describer="|".join(DESCRIBERS),
-    method="|".join([*METHODS, "fusion"]),
+    method="|".join([*METHODS, *OUTSIDE, "fusion"]),
     batch=r"\d+",
+
+
+onstart:
+    if workflow.executor_plugin.common_settings.local_exec:
+        # With a rate limit, each finished job leaves a timer that wakes the scheduler every second for good.
+        workflow.scheduler.job_rate_limiter = None
+    try:
+        lock_results(Path(RESULTS))
+    except InputError as error:
+        raise WorkflowError(f"partwhole: {error}")
 
 
 def execute(params, input, output):
@@ -63,6 +88,7 @@ def tables(folder):
     return {
         "metrics": f"{folder}/metrics.csv",
         "classes": f"{folder}/per_class.csv",
+        "kinds": f"{folder}/per_kind.csv",
         "curves": f"{folder}/precision_recall.csv",
     }
 
@@ -71,15 +97,29 @@ def needs(describer):
     return [part.name for part in describer.needs()]
 
 
+def collection(protocol):
+    """The name of the set of models that a protocol searches."""
+    return "half" if protocol == "unseen" else "all"
+
+
+def scanned(protocol):
+    if protocol == "official":
+        return OFFICIAL
+    return OTHER_HALF if protocol == "unseen" else list(MODELS)
+
+
+def of_scans(pattern, protocol, models=None, **wildcards):
+    """A stage's files for the scans of some models, by default all that the protocol scans."""
+    return expand(pattern, scanner=SCANNER_OF[protocol], model=models or scanned(protocol), **wildcards)
+
+
 def scan_files(describer, protocol, model):
     """What a describer reads to describe one model's scans."""
-    return expand([RAYS, MESHES], protocol=protocol, model=model) + expand(
-        QUERIES, protocol=protocol, model=model, describer=needs(describer)
-    )
+    return of_scans([RAYS, MESHES], protocol, [model]) + of_scans(QUERIES, protocol, [model], describer=needs(describer))
 
 
-def batch_files(wildcards):
-    describer, models = METHODS[wildcards.method].describer, BATCHES[int(wildcards.batch)]
+def batch_files(w):
+    describer, models = METHODS[w.method].describer, batches(scanned(w.protocol))[int(w.batch)]
     if describer.stores_queries:
-        return expand(QUERIES, protocol=wildcards.protocol, describer=describer.name, model=models)
-    return [file for model in models for file in scan_files(describer, wildcards.protocol, model)]
+        return of_scans(QUERIES, w.protocol, models, describer=describer.name)
+    return [file for model in models for file in scan_files(describer, w.protocol, model)]

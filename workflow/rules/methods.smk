@@ -15,7 +15,7 @@ rule describe_target:
 
 rule describe_queries:
     input:
-        scans=lambda w: scan_files(DESCRIBERS[w.describer], w.protocol, w.model),
+        scans=lambda w: scan_files(DESCRIBERS[w.describer], w.scanner, w.model),
     output:
         output=QUERIES,
     params:
@@ -26,7 +26,7 @@ rule describe_queries:
 
 rule fit_method:
     input:
-        targets=lambda w: expand(TARGET, describer=METHODS[w.method].describer.name, model=MODELS),
+        targets=lambda w: expand(TARGET, describer=METHODS[w.method].describer.name, model=COLLECTIONS[w.collection]),
     output:
         output=FIT,
     params:
@@ -37,19 +37,21 @@ rule fit_method:
 
 rule compute_distances:
     input:
-        fit=FIT,
+        fit=lambda w: FIT.format(collection=collection(w.protocol), method=w.method),
         queries=batch_files,
     output:
         output=DISTANCES,
     params:
-        lambda w: settings("distances", method=METHODS[w.method], keep=KEEP, targets=len(MODELS)),
+        lambda w: settings(
+            "distances", method=METHODS[w.method], keep=KEEP, targets=len(COLLECTIONS[collection(w.protocol)])
+        ),
     run:
         execute(params, input, output)
 
 
 rule join_matrix:
     input:
-        batches=expand(DISTANCES, batch=range(len(BATCHES)), allow_missing=True),
+        batches=lambda w: expand(DISTANCES, batch=range(len(batches(scanned(w.protocol)))), **w),
     output:
         output=MATRIX,
     wildcard_constraints:

@@ -2,20 +2,35 @@
 
 from partwhole.stages.plan import examples, labels_hash
 
-# Fusion joins the results whenever all that it needs is there.
-WITH_FUSION = set(FUSION.methods()) <= set(CONFIG["methods"])
-ALL_SCORES = expand(SCORES, protocol=PROTOCOLS, method=CONFIG["methods"] + ["fusion"] * WITH_FUSION)
-EXAMPLES = examples(MODELS)
+
+def methods_of(protocol):
+    """Fusion joins the others whenever all that it needs is there."""
+    names = CONFIG["methods"] + [name for name, matrices in OUTSIDE.items() if protocol in matrices]
+    return names + ["fusion"] * (set(FUSION.methods()) <= set(names))
+
+
+def of_methods(pattern):
+    return [file for protocol in PROTOCOLS for file in expand(pattern, protocol=protocol, method=methods_of(protocol))]
+
+
+FUSED_PROTOCOLS = [protocol for protocol in PROTOCOLS if "fusion" in methods_of(protocol)]
+EXAMPLES = examples({key: MODELS[key] for key in scanned(PROTOCOLS[0])})
 
 
 rule list_truth:
     input:
-        rays=expand(RAYS, model=MODELS, allow_missing=True),
-        meshes=expand(MESHES, model=MODELS, allow_missing=True),
+        rays=lambda w: of_scans(RAYS, w.protocol),
+        meshes=lambda w: of_scans(MESHES, w.protocol),
     output:
         output=TRUTH,
     params:
-        lambda w: settings("truth", watch=labels_hash(MODELS), dataset=str(DATASET.resolve()), keep=KEEP),
+        lambda w: settings(
+            "truth",
+            watch=labels_hash(MODELS),
+            dataset=str(DATASET.resolve()),
+            keep=KEEP,
+            targets=COLLECTIONS[collection(w.protocol)],
+        ),
     run:
         execute(params, input, output)
 
@@ -47,7 +62,7 @@ rule score_matrix:
 
 rule write_metrics:
     input:
-        scores=ALL_SCORES,
+        scores=of_methods(SCORES),
     output:
         **tables(RESULTS),
     params:
@@ -65,15 +80,15 @@ use rule write_metrics as write_method_metrics with:
 
 rule write_report:
     input:
-        scores=ALL_SCORES,
-        sweeps=expand(SWEEP, protocol=PROTOCOLS * WITH_FUSION),
+        scores=of_methods(SCORES),
+        sweeps=expand(SWEEP, protocol=FUSED_PROTOCOLS),
         truths=expand(TRUTH, protocol=PROTOCOLS),
         models=expand(MODEL, model=EXAMPLES.values()),
-        rays=expand(RAYS, protocol=PROTOCOLS[0], model=EXAMPLES.values()),
-        meshes=expand(MESHES, protocol=PROTOCOLS[0], model=EXAMPLES.values()),
+        rays=of_scans(RAYS, PROTOCOLS[0], EXAMPLES.values()),
+        meshes=of_scans(MESHES, PROTOCOLS[0], EXAMPLES.values()),
     output:
         output=RESULTS + "/report.html",
     params:
-        lambda w: settings("report", config=CONFIG, labels=list(EXAMPLES)),
+        lambda w: settings("report", config=CONFIG, labels=list(EXAMPLES), fused=FUSED_PROTOCOLS, skipped=SKIPPED),
     run:
         execute(params, input, output)

@@ -1,12 +1,14 @@
 """From each mesh to its triangulated scans."""
 
-from partwhole.scanning.raycast import Scanner
+from partwhole.scanning.raycast import SCANNERS
 from partwhole.scanning.triangulate import Triangulator
 from partwhole.shapes.read import reader_module
 
 
 rule normalize_model:
     # The mesh is a setting, not an input, because Snakemake would miss its replacement by an older file.
+    input:
+        TOKEN,
     output:
         output=MODEL,
     params:
@@ -17,7 +19,7 @@ rule normalize_model:
             mesh=str(MODELS[w.model].file),
         ),
     run:
-        execute(params, input, output)
+        execute(params, {}, output)
 
 
 rule raycast_model:
@@ -25,14 +27,10 @@ rule raycast_model:
         model=MODEL,
     output:
         output=RAYS,
+    wildcard_constraints:
+        scanner="|".join(SCANNERS),
     params:
-        lambda w: settings(
-            "raycast",
-            scanner=Scanner.from_config(CONFIG),
-            protocol=w.protocol,
-            views=CONFIG["views"],
-            seed=0 if w.protocol == "paper" else CONFIG["seed"],
-        ),
+        lambda w: settings("raycast", scanner=SCANNERS[w.scanner].from_config(CONFIG), views=CONFIG["views"]),
     run:
         execute(params, input, output)
 
@@ -43,7 +41,29 @@ rule triangulate_scans:
         rays=RAYS,
     output:
         output=MESHES,
+    wildcard_constraints:
+        scanner="|".join(SCANNERS),
     params:
         lambda w: settings("triangulate", triangulator=Triangulator.from_config(CONFIG)),
+    run:
+        execute(params, input, output)
+
+
+rule read_official_scans:
+    input:
+        model=MODEL,
+    output:
+        rays=RAYS,
+        meshes=MESHES,
+    wildcard_constraints:
+        scanner="official",
+    params:
+        lambda w: settings(
+            "official",
+            depends=(reader_module(Path("scan.off")),),
+            watch=[file.stat().st_mtime_ns for file in MODELS[w.model].official_scans()],
+            scans=list(map(str, MODELS[w.model].official_scans())),
+            views=CONFIG["views"],
+        ),
     run:
         execute(params, input, output)

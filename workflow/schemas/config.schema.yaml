@@ -10,5 +10,11 @@ properties:
   results: { type: string, minLength: 1, pattern: "^[^{}]*$" }
   methods: { type: array, minItems: 1, uniqueItems: true, items: { type: string } }
   protocols: { type: array, minItems: 1, uniqueItems: true, items: { type: string } }
+  skip_unreadable: { type: boolean }
+  outside:
+    description: "Matrices made elsewhere: {name: {protocol: file}}"
+    type: object
+    propertyNames: { pattern: "^[A-Za-z][A-Za-z0-9_]*$" }
+    additionalProperties: { type: object, minProperties: 1, additionalProperties: { type: string } }
   views: { type: integer, minimum: 1, maximum: 20 }
   seed: { type: integer, minimum: 0, maximum: 4294967295 }

@@ -1,68 +1,86 @@
-"""A point set as a coarse density grid in its own principal frame."""
+"""A point set as a smooth density in its own principal frame.
+
+The points are spread on a coarse grid, whose square root is expanded in low-order Hermite functions. That
+basis is fixed, so a code never depends on the rest of a collection.
+"""
 
 from functools import cache
 
 import numpy as np
+from numpy.polynomial.hermite_e import hermevander
 
 from partwhole.arrays import Array
-from partwhole.geometry.frames import principal_axes
-from partwhole.jit import kernel, vector_kernel
+from partwhole.geometry.frames import principal_axes, unit
+from partwhole.geometry.scalar import dot, row
+from partwhole.jit import kernel
 
+CELLS = 12
 REACH = 2.2  # the grid's half width, in RMS radii
+ORDER = 7
+WIDTH = 0.48  # of the Hermite functions' Gaussian, in RMS radii
+STRETCH = 0.75  # thin axes are stretched by this power of their thinness, to use the grid better
 
 
-def occupancy(points: Array, size: int) -> Array:
-    """A unit float32 vector (size^3,) for points (N, 3); zero if they have no extent.
+def principal_frames(points: Array, weights: Array) -> Array:
+    """For each row of weights (E, N) on points (N, 3), a matrix (E, 3, 4) from its frame to the points'.
 
-    Pose and scale do not matter, except that the principal axes may come out as any of `frame_changes`.
+    In its frame a set is centred, lies along its principal axes, and has an RMS radius of 1.
     """
-    centre, covariance = _moments(points)
-    radius = np.sqrt(covariance.trace())
-    if not radius > 0:
-        return np.zeros(size**3, np.float32)
-    to_cells = principal_axes(covariance) * (size - 1) / (2 * REACH * radius)
-    grid = _spread(points, centre, np.ascontiguousarray(to_cells), size)
-    return np.sqrt(grid.ravel() / len(points)).astype(np.float32)
+    centres, covariances = _moments(points, weights)
+    radii = np.sqrt(np.maximum(covariances.trace(axis1=1, axis2=2), 1e-30))
+    return np.dstack([principal_axes(covariances).swapaxes(1, 2) * radii[:, None, None], centres])
+
+
+def occupancy_codes(points: Array, weights: Array, frames: Array) -> Array:
+    """Unit vectors (E, D), float32, for the same weighted sets, each seen in its frame (E, 3, 4)."""
+    linear = frames[:, :, :3]
+    to_frame = linear.swapaxes(1, 2) / (linear[:, :, :1] ** 2).sum(axis=1, keepdims=True)
+    variances = ((to_frame @ _moments(points, weights)[1]) * to_frame).sum(axis=2)
+    stretch = (3 * variances + 0.01) ** (-STRETCH / 2)
+    to_cells = to_frame * stretch[:, :, None] * ((CELLS - 1) / (2 * REACH))
+    grids = _spread(points, weights, np.ascontiguousarray(frames[:, :, 3]), np.ascontiguousarray(to_cells))
+    return unit(grids @ _basis())
+
+
+def _moments(points: Array, weights: Array) -> tuple[Array, Array]:
+    shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-30)
+    centres = shares @ points
+    products = shares @ (points.T[:, None] * points.T).reshape(9, -1).T
+    return centres, products.reshape(-1, 3, 3) - centres[:, :, None] * centres[:, None]
 
 
 @cache
-def frame_changes(size: int) -> Array:
-    """Indices (12, size^3) that give the vector under each rotation its axes might have taken.
-
-    Principal axes have no sign, and two with close variances may swap.
-    """
-    cells = np.arange(size**3).reshape(size, size, size)
-    orders = [cells, cells.transpose(1, 0, 2)[::-1], cells.transpose(0, 2, 1)[::-1]]
-    return np.array(
-        [np.flip(order, axes).ravel() for order in orders for axes in ((), (0, 1), (0, 2), (1, 2))]
+def _basis() -> Array:
+    x = np.linspace(-REACH, REACH, CELLS) / WIDTH
+    waves = np.linalg.qr(hermevander(x, ORDER) * np.exp(-(x[:, None] ** 2) / 4))[0]
+    orders = sorted((each for each in np.ndindex(*[ORDER + 1] * 3) if sum(each) <= ORDER), key=sum)
+    return np.column_stack([np.einsum("i,j,k", *waves.T[list(each)]).ravel() for each in orders]).astype(
+        np.float32
     )
 
 
-@vector_kernel
-def _moments(points: Array) -> tuple[Array, Array]:
-    share = 1 / max(len(points), 1)
-    cx = cy = cz = xx = xy = xz = yy = yz = zz = 0.0
-    for i in range(len(points)):
-        cx, cy, cz = cx + points[i, 0] * share, cy + points[i, 1] * share, cz + points[i, 2] * share
-    for i in range(len(points)):
-        x, y, z = points[i, 0] - cx, points[i, 1] - cy, points[i, 2] - cz
-        xx, xy, xz, yy, yz, zz = xx + x * x, xy + x * y, xz + x * z, yy + y * y, yz + y * z, zz + z * z
-    return np.array((cx, cy, cz)), np.array(((xx, xy, xz), (xy, yy, yz), (xz, yz, zz))) * share
-
-
 @kernel
-def _spread(points: Array, centre: Array, to_cells: Array, size: int) -> Array:
-    """Trilinear votes; a point outside the grid votes at the nearest place on it."""
-    grid = np.zeros((size, size, size))
-    middle, last = (size - 1) / 2, size - 1 - 1e-9
-    for n in range(len(points)):
-        x, y, z = points[n, 0] - centre[0], points[n, 1] - centre[1], points[n, 2] - centre[2]
-        u = min(max(middle + to_cells[0, 0] * x + to_cells[0, 1] * y + to_cells[0, 2] * z, 0.0), last)
-        v = min(max(middle + to_cells[1, 0] * x + to_cells[1, 1] * y + to_cells[1, 2] * z, 0.0), last)
-        w = min(max(middle + to_cells[2, 0] * x + to_cells[2, 1] * y + to_cells[2, 2] * z, 0.0), last)
-        i, j, k = np.uint32(u), np.uint32(v), np.uint32(w)
-        for di, along_u in enumerate((1 - (u - i), u - i)):
-            for dj, along_v in enumerate((1 - (v - j), v - j)):
-                grid[i + di, j + dj, k] += along_u * along_v * (1 - (w - k))
-                grid[i + di, j + dj, k + 1] += along_u * along_v * (w - k)
-    return grid
+def _spread(points: Array, weights: Array, centres: Array, to_cells: Array) -> Array:
+    """Roots (E, cells^3) of trilinear votes; a point outside the grid votes at the nearest place on it."""
+    grids = np.zeros((len(weights), CELLS**3), np.float32)
+    middle, last = (CELLS - 1) / 2, CELLS - 1 - 1e-6
+    kept = np.empty(len(points) + 1, np.uint32)
+    for e in range(len(weights)):
+        grid, count = grids[e], 0
+        for n in range(len(points)):
+            kept[count] = n
+            count += weights[e, n] > 0
+        for n in kept[:count]:
+            offset = points[n, 0] - centres[e, 0], points[n, 1] - centres[e, 1], points[n, 2] - centres[e, 2]
+            u = min(max(middle + dot(row(to_cells[e], 0), offset), 0.0), last)
+            v = min(max(middle + dot(row(to_cells[e], 1), offset), 0.0), last)
+            w = min(max(middle + dot(row(to_cells[e], 2), offset), 0.0), last)
+            i, j, k = int(u), int(v), int(w)
+            for di, along_u in enumerate((1 - (u - i), u - i)):
+                for dj, along_v in enumerate((1 - (v - j), v - j)):
+                    cell, vote = ((i + di) * CELLS + j + dj) * CELLS + k, weights[e, n] * along_u * along_v
+                    grid[np.uint64(cell)] += np.float32(vote * (1 - (w - k)))
+                    grid[np.uint64(cell + 1)] += np.float32(vote * (w - k))
+        for cell in range(CELLS**3):
+            grid[cell] = np.sqrt(grid[cell])
+    return grids

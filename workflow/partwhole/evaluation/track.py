@@ -3,9 +3,10 @@
 import gzip
 import io
 import lzma
+import re
 import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from partwhole.arrays import Array
 from partwhole.errors import InputError, naming
 from partwhole.evaluation.measures import Truth
+from partwhole.files import replacing
 from partwhole.tables import Table
 from partwhole.text import Rows, decode, whole_numbers, without_comments
 
@@ -92,6 +94,32 @@ def read_matrix(path: Path) -> Array:
         if matrix.dtype.kind not in "fiu":
             raise InputError(f"holds {matrix.dtype}, not numbers")
         return matrix
+
+
+def write_truth(folder: Path, truth: Truth) -> None:
+    """The files that `read_truth` reads."""
+    names = np.unique(truth.target_classes)
+    for file, classes in (("target.cla", truth.target_classes), ("query.cla", truth.query_classes)):
+        lines = ["PSB 1", f"{len(names)} {len(classes)}"]
+        for name in names:
+            ids = np.flatnonzero(classes == name)
+            word = re.sub(r"[\s#]", "_", name)
+            lines += ["", f"{word} 0 {len(ids)}", *map(str, ids)]
+        _write_lines(folder / file, lines)
+    for file, values in (("partiality.txt", truth.partiality), ("sources.txt", truth.sources)):
+        if values is not None:
+            _write_lines(folder / file, map(str, [len(values), *values.tolist()]))
+
+
+def write_matrix(path: Path, distances: Array) -> None:
+    """As `.res`, with enough digits to give back every float32."""
+    with replacing(path) as temporary:
+        np.savetxt(temporary, distances, "%.9g")
+
+
+def _write_lines(path: Path, lines: Iterable[str]) -> None:
+    with replacing(path) as temporary:
+        temporary.write_text("\n".join(lines) + "\n", "utf-8")
 
 
 def _classes(ids: dict[str, list[str]], names: list[str]) -> Array:

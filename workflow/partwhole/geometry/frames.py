@@ -34,6 +34,6 @@ def random_rotation(rng: np.random.Generator) -> Array:
 
 
 def principal_axes(covariance: Array) -> Array:
-    """Right-handed axes (3, 3), as rows, by falling variance."""
-    axes = np.linalg.eigh(covariance)[1].T[::-1]
-    return axes * np.sign(np.linalg.det(axes))
+    """Right-handed axes (..., 3, 3), as rows, by falling variance."""
+    axes = np.linalg.eigh(covariance)[1].swapaxes(-1, -2)[..., ::-1, :]
+    return axes * np.sign(np.linalg.det(axes))[..., None, None]

@@ -5,7 +5,16 @@ import math
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.scalar import cross, distance, dot, least_variance_axis, minus, row, tangent_axes
+from partwhole.geometry.scalar import (
+    cross,
+    distance,
+    dot,
+    eliminate,
+    least_variance_axis,
+    minus,
+    row,
+    tangent_axes,
+)
 from partwhole.jit import helper, kernel, vector_kernel
 from partwhole.shapes.shape import Shape
 
@@ -145,14 +154,4 @@ def _fit_patch(local: Array, count: int, system: Array) -> bool:
         for i in range(TERMS):
             for j in range(TERMS + 1):
                 system[i, j] += terms[i] * terms[j]
-    for i in range(TERMS):
-        if system[i, i] < 1e-9:  # the points do not determine a patch
-            return False
-        pivot = 1 / system[i, i]
-        for j in range(TERMS + 1):
-            system[i, j] *= pivot
-        for other in range(TERMS):
-            factor = system[other, i] if other != i else 0.0
-            for j in range(TERMS + 1):
-                system[other, j] -= factor * system[i, j]
-    return True
+    return eliminate(system, TERMS)

@@ -9,10 +9,10 @@ from partwhole.jit import vector_kernel
 
 @vector_kernel
 def estimate_normals(points: Array, neighbours: Array) -> Array:
-    """Unit normals (N, 3) of either sign: the axis of least variance of each point's neighbours (N, K)."""
-    normals = np.empty((len(points), 3))
+    """Unit normals (M, 3), of either sign, at the first M points, from their neighbours (M, K)."""
+    normals = np.empty((len(neighbours), 3))
     share = 1 / max(neighbours.shape[1], 1)
-    for i in range(len(points)):
+    for i in range(len(neighbours)):
         sx = sy = sz = xx = xy = xz = yy = yz = zz = 0.0
         for k in range(neighbours.shape[1]):
             j = np.uint32(neighbours[i, k])

@@ -16,22 +16,37 @@ class DepthImage:
 
     axes: Array  # (3, 3) rows u, v, w
     half_width: float
-    height: Array  # (R, R) w-coordinate of the first hit; -inf where the ray misses
+    height: Array  # (R, R) w-coordinate of the first hit, for parallel rays; -inf where the ray misses
     face: Array  # (R, R) the face hit, or -1
+    distance: float  # of the camera from the origin, along w
 
     def points(self) -> Array:
         """The hits (N, 3), with x as the outer loop."""
-        return _hits(self.height, self.face, self.half_width) @ self.axes
+        hits = _hits(self.height, self.face, self.half_width)
+        if self.distance < math.inf:
+            hits /= 1 + hits[:, 2:] / self.distance
+        return hits @ self.axes
+
+    def faces(self) -> Array:
+        """The face (N,) of each hit."""
+        return self.face[self.face >= 0]
 
 
-def render(mesh: Shape, axes: Array, resolution: int, half_width: float = 1.0) -> DepthImage:
-    """Look at both sides of every face, along -axes[2], through a square raster centred on the origin."""
+def render(
+    mesh: Shape, axes: Array, resolution: int, half_width: float = 1.0, distance: float = math.inf
+) -> DepthImage:
+    """Look at both sides of every face, along -axes[2], through a square raster centred on the origin.
+
+    With a finite `distance` the rays fan out from a pinhole, which the whole mesh must be in front of.
+    """
     height = np.full((resolution, resolution), -np.inf)
     face = np.full((resolution, resolution), -1, np.int32)
     pixels_per_unit = resolution / (2 * half_width)
     projected = mesh.vertices @ (axes.T * [pixels_per_unit, pixels_per_unit, 1])
+    if distance < math.inf:  # this map keeps planes flat and makes the rays parallel
+        projected /= 1 - projected[:, 2:] / distance
     _rasterise(projected, mesh.faces, height, face)
-    return DepthImage(axes, half_width, height, face)
+    return DepthImage(axes, half_width, height, face, distance)
 
 
 @kernel

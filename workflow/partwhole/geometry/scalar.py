@@ -84,3 +84,19 @@ def least_variance_axis(xx: float, xy: float, xz: float, yy: float, yz: float, z
         x, y, z = (-xy, xx, 0.0) if xx >= max(yy, zz) else (0.0, -yz, yy) if yy >= zz else (zz, 0.0, -xz)
     length = math.sqrt(x * x + y * y + z * z)
     return (x / length, y / length, z / length) if length > 0 else (0.0, 0.0, 1.0)
+
+
+@helper
+def eliminate(system: Array, size: int) -> bool:
+    """Solve positive definite equations in place: the answer replaces column `size`. False if singular."""
+    for i in range(size):
+        if system[i, i] < 1e-9:
+            return False
+        pivot = 1 / system[i, i]
+        for j in range(size + 1):
+            system[i, j] *= pivot
+        for other in range(size):
+            factor = system[other, i] if other != i else 0.0
+            for j in range(size + 1):
+                system[other, j] -= factor * system[i, j]
+    return True

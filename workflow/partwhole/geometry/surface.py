@@ -30,6 +30,18 @@ def canonical_pose(mesh: Shape) -> Shape:
 
 
 @kernel
+def is_even(vertices: Array, faces: Array) -> bool:
+    """Whether a mesh's vertices stand for its surface: not if it is coarse, or few faces hold most area."""
+    used, total, squares = np.zeros(len(vertices), np.bool_), 0.0, 0.0
+    for f in range(len(faces)):
+        area = _area(*corners(vertices, faces, f))
+        total, squares = total + area, squares + area * area
+        used[faces[f, 0]] = used[faces[f, 1]] = used[faces[f, 2]] = True
+    # A scan that was only partly meshed has more to say in its points.
+    return used.mean() < 0.9 or total * total >= squares * max(len(faces) / 3, 500)
+
+
+@kernel
 def largest_faces(vertices: Array, faces: Array) -> Array:
     """The largest face (V,) at each vertex; -1 where none has any area."""
     largest, areas = np.full(len(vertices), -1), np.zeros(len(vertices))

@@ -7,9 +7,10 @@ have any position, rotation and scale.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from partwhole.arrays import Array, Arrays
+from partwhole.errors import InputError
 from partwhole.methods.clock import Clock
 from partwhole.settings import Configured
 from partwhole.shapes.shape import Shape
@@ -17,6 +18,12 @@ from partwhole.shapes.shape import Shape
 
 class Undescribable(Exception):
     """The scan has too little in it for this method. It will rank at chance."""
+
+
+class Fit(NamedTuple):
+    transform: Array  # (4, 4) from the scan to the normalised model
+    error: float  # RMS distance of the scan from the model's surface, in the normalised model's units
+    verified: bool
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,11 @@ class Describer(Configured, ABC):
 class Method(Configured, ABC):
     """Ranks a collection for a scan. Its `section` is also its name."""
 
+    # Arrays of one fixed shape in each target's description. They reach `load` stacked, beside the fit.
+    keeps: ClassVar[tuple[str, ...]] = ()
+    # If so, `partwhole search` triangulates bare points first.
+    needs_faces: ClassVar[bool] = True
+
     describer: Describer
 
     @abstractmethod
@@ -57,6 +69,21 @@ class Method(Configured, ABC):
     def fit(self, targets: Sequence[Arrays]) -> Arrays:
         """Everything that `distances` needs. `targets` may be read from disk each time it is indexed."""
 
+    def load(self, fitted: Arrays) -> Any:
+        """Make the stored fit ready for queries, once. They get the result as `fitted`."""
+        return fitted
+
     @abstractmethod
-    def distances(self, query: Arrays, fitted: Arrays, clock: Clock) -> dict[str, Array]:
+    def distances(self, query: Arrays, fitted: Any, clock: Clock) -> dict[str, Array]:
         """For each run, the distance (T,) to every target, in the order that `fit` saw them."""
+
+    def search(
+        self, query: Arrays, fitted: Any, scales: Array | None, clock: Clock
+    ) -> tuple[Array, dict[int, Fit]]:
+        """One run's distances (T,), and a Fit for each target that the scan was aligned with.
+
+        `scales` (T,), if known, is the factor from the scan's lengths to each normalised target's.
+        """
+        if scales is not None:
+            raise InputError(f"{self.section} cannot compare sizes; index the library with viewfit")
+        return self.distances(query, fitted, clock)[self.runs()[0]], {}

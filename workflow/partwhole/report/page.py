@@ -38,6 +38,7 @@ def render_page(
     scans: dict[str, Arrays],
     sweeps: Arrays,
     examples: list[Example],
+    skipped: list[str],
 ) -> str:
     """`scans` holds each protocol's list of queries and targets; `sweeps`, its sweep of omega, if any."""
     templates = jinja2.Environment(
@@ -51,6 +52,7 @@ def render_page(
         dataset=config["dataset"],
         config=yaml.safe_dump(dict(config), allow_unicode=True, default_flow_style=None),
         examples=examples,
+        skipped=skipped,
         protocols=[
             _section(name, [summary for summary in summaries if summary.protocol == name], queries)
             | {"sweep": figures.omega_sweep(sweeps[name]) if name in sweeps else None}
@@ -71,6 +73,7 @@ def _section(name: str, summaries: list[Summary], scans: Arrays) -> dict[str, An
         "rows": [summary.metrics() for summary in ranked],
         "best": list(runs),
         "classes": list(zip(*(summary.per_class() for summary in runs.values()))),
+        "kinds": [row for summary in runs.values() for row in summary.per_kind() if row["kind"]],
         "curves": figures.precision_recall({run: average(s.scores)["precision"] for run, s in runs.items()}),
         "partiality": figures.partiality(scans["partiality"]),
         "models": len(scans["targets"]),

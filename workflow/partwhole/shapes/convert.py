@@ -1,11 +1,12 @@
 """Taking a shape in whatever form a caller has it."""
 
+from contextlib import AbstractContextManager, nullcontext
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from partwhole.errors import InputError
+from partwhole.errors import InputError, naming
 from partwhole.shapes.formats import Polygons
 from partwhole.shapes.read import checked_shape, read_shape
 from partwhole.shapes.shape import Shape
@@ -38,3 +39,8 @@ def as_shape(source: ShapeLike) -> Shape:
         raise InputError(f"faces must have the shape (F, 3), not {faces.shape}")
     corners = whole_numbers(faces.ravel(), "a vertex number")
     return checked_shape(Polygons(vertices, corners, np.full(len(faces), faces.shape[-1])))
+
+
+def naming_source(source: object) -> AbstractContextManager[None]:
+    """Put the source's name before any complaint, if it is a file."""
+    return naming(source) if isinstance(source, str | PathLike) else nullcontext()

@@ -7,16 +7,26 @@ from pathlib import Path
 import numpy as np
 
 from partwhole.errors import InputError, naming
-from partwhole.shapes.formats import Polygons
+from partwhole.shapes.formats import MAX_FILE_BYTES, Polygons, check_points, check_triangles
 from partwhole.shapes.polygons import split_polygons
 from partwhole.shapes.shape import Shape
 
 # Suffix -> module in `formats`, imported only when needed.
-MESH_FORMATS = {".off": "off", ".obj": "obj", ".ply": "ply", ".stl": "stl", ".glb": "gltf", ".gltf": "gltf"}
-FORMATS = MESH_FORMATS | {".pcd": "pcd", ".xyz": "xyz"}
+MESH_FORMATS = {
+    ".off": "off",
+    ".obj": "obj",
+    ".ply": "ply",
+    ".stl": "stl",
+    ".glb": "gltf",
+    ".gltf": "gltf",
+    ".step": "step",
+    ".stp": "step",
+    ".3mf": "three_mf",
+}
+FORMATS = MESH_FORMATS | {".pcd": "pcd", ".xyz": "xyz", ".e57": "e57", ".las": "las", ".laz": "las"}
 
 
-def read_shape(path: str | PathLike[str]) -> Shape:
+def read_shape(path: str | PathLike[str], allow_empty: bool = False) -> Shape:
     """Read a mesh or a set of points, in the file's own coordinates and vertex order.
 
     Bare points that are not finite, which is how scanners mark a miss, are dropped.
@@ -27,19 +37,26 @@ def read_shape(path: str | PathLike[str]) -> Shape:
             raise InputError("is a folder, not a file")
         if path.suffix.lower() not in FORMATS:
             raise InputError(f"unknown format; convert it to one of {', '.join(FORMATS)}")
+        if (size := path.stat().st_size) > MAX_FILE_BYTES:
+            raise InputError(f"is {size / 2**30:.1f} GiB; the limit is {MAX_FILE_BYTES >> 30} GiB")
         data = path.read_bytes()
         if not data or data.isspace():
             raise InputError("empty file")
         if data.startswith(b"version https://git-lfs"):
             raise InputError("a Git LFS pointer, not a mesh; fetch it with `git lfs pull`")
-        return checked_shape(import_module(reader_module(path)).read(data, path))
+        content = import_module(reader_module(path)).read(data, path)
+        return (
+            Shape(content.vertices) if allow_empty and not len(content.vertices) else checked_shape(content)
+        )
 
 
 def reader_module(path: Path) -> str:
-    return f"partwhole.shapes.formats.{FORMATS[path.suffix.lower()]}"
+    return f"partwhole.shapes.formats.{FORMATS.get(path.suffix.lower())}"
 
 
 def checked_shape(content: Polygons) -> Shape:
+    check_points(len(content.vertices))
+    check_triangles(len(content.corners) - 2 * len(content.sizes))
     with np.errstate(invalid="ignore"):  # signalling NaNs
         vertices = content.vertices.astype(np.float64)
     corners = content.corners

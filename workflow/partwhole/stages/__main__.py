@@ -4,6 +4,8 @@ import json
 import os
 import signal
 import sys
+import threading
+import time
 import traceback
 from importlib import import_module
 from pathlib import Path
@@ -33,8 +35,16 @@ def _run(settings: str, files: dict[str, str | list[str]]) -> str | None:
     return None
 
 
+def _follow(parent: int) -> None:
+    """If Snakemake is killed, the job in hand must not go on to write over the next run's files."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # stop at once, even inside a kernel
+    threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
     # Whatever a job prints must not be taken for a reply.
     with os.fdopen(os.dup(1), "w") as replies:
         os.dup2(2, 1)

@@ -13,9 +13,10 @@ import yaml
 from partwhole.errors import InputError
 from partwhole.evaluation.fusion import Fusion
 from partwhole.methods.registry import build_method, method_names
-from partwhole.scanning.raycast import PROTOCOLS, Scanner
+from partwhole.scanning.raycast import PROTOCOLS, SCANNERS
 from partwhole.scanning.triangulate import Triangulator
 from partwhole.settings import Config, Configured
+from partwhole.stages.outside import OUTSIDE_RUN
 from partwhole.stages.queries import QueryFilter
 
 Schema = dict[str, Any]
@@ -27,15 +28,16 @@ def load_schema(path: Path) -> Schema:
     keys = schema["properties"]
     keys["methods"]["items"]["enum"] = method_names()
     keys["protocols"]["items"]["enum"] = list(PROTOCOLS)
-    for part in configurables({}):
+    for part in filter(Configured.schemas, configurables({})):
         section = keys.setdefault(part.section, {"type": "object", "additionalProperties": False})
         section.setdefault("properties", {}).update(part.schemas())
     return schema
 
 
 def configurables(config: Config) -> Iterable[Configured]:
-    for kind in (Scanner, Triangulator, QueryFilter, Fusion):
-        yield kind.from_config(config)
+    kinds: list[type[Configured]] = [*SCANNERS.values(), Triangulator, QueryFilter, Fusion]
+    for kind in kinds:
+        yield from kind.from_config(config).tree()
     for name in method_names():
         yield from build_method(name, config).tree()
 
@@ -58,6 +60,12 @@ def checked(config: Config, schema: Schema) -> Config:
 
 def _check_runs(config: Config) -> None:
     runs = [f"{name}/{run}" for name in method_names() for run in build_method(name, config).runs()]
+    for name, matrices in config["outside"].items():
+        if name in (*method_names(), "fusion", "truth"):
+            raise InputError(f"config: outside.{name}: that name is taken")
+        if unknown := matrices.keys() - PROTOCOLS.keys():
+            raise InputError(f"config: outside.{name}: there is no protocol {unknown.pop()}")
+        runs.append(f"{name}/{OUTSIDE_RUN}")
     for run in runs:
         if runs.count(run) > 1:
             raise InputError(f"config: two runs would both be called {run}")

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from partwhole import store
+from partwhole.arrays import merged
 from partwhole.methods.contract import Describer
-from partwhole.stages.records import merged, read_model
+from partwhole.stages.records import read_model
 
 
 def run(describer: Describer, model: Path, shared: list[Path], output: Path) -> None:

@@ -14,7 +14,7 @@ from partwhole.stages.queries import Description, QueryFilter, describe_scans, r
 def run(
     method: Method, keep: QueryFilter, targets: int, fit: Path, queries: list[Path], output: Path
 ) -> None:
-    fitted, runs = store.read(fit), method.runs()
+    fitted, runs = method.load(store.read(fit)), method.runs()
     distances, seconds, answered = [], [], []
     for query in _descriptions(method, keep, queries):
         rows = np.zeros((len(runs), targets), np.float32)

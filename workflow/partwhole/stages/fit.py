@@ -2,10 +2,15 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from partwhole import store
 from partwhole.methods.contract import Method
 from partwhole.stages.records import OnDisk
 
 
 def run(method: Method, targets: list[Path], output: Path) -> None:
-    store.write(output, method.fit(OnDisk(targets)))
+    fitted = method.fit(OnDisk(targets))
+    for name in method.keeps:
+        fitted[name] = np.array([store.read(target, [name])[name] for target in targets])
+    store.write(output, fitted)

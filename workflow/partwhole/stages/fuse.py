@@ -21,7 +21,7 @@ def run(fusion: Fusion, truth: Path, matrices: list[Path], output: Path, sweep: 
     facts = store.read(truth)
     blend = fusion.blender(distances)
     scores = fusion.sweep(blend, as_truth(facts))
-    chosen = fusion.held_out_omegas(scores, facts["sources"])
+    chosen = fusion.held_out_omegas(scores, facts["models"])
 
     runs = {f"omega{float(omega)}": blend(omega) for omega in fusion.omegas} | {
         "best": blend(chosen[:, None])

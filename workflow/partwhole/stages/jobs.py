@@ -12,7 +12,9 @@ def settings(stage: str, depends: tuple[str, ...] = (), watch: object = None, **
 
     `depends` names modules that are imported only at run time. `watch` is anything else worth a rerun.
     """
-    classes = [type(value) for value in arguments.values() if isinstance(value, Configured)]
+    classes = [
+        type(part) for value in arguments.values() if isinstance(value, Configured) for part in value.tree()
+    ]
     code = fingerprint(f"partwhole.stages.{stage}", *depends, *(kind.__module__ for kind in classes))
     return json.dumps(
         {"stage": stage, "arguments": arguments, "code": code, "watch": watch},

@@ -3,10 +3,10 @@
 import hashlib
 import os
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from partwhole.errors import InputError
 from partwhole.evaluation.labels import read_labels
 from partwhole.shapes.collection import find_meshes
 
@@ -27,10 +27,16 @@ class Model:
         stem = re.sub(r"[^A-Za-z0-9]+", "_", self.file.stem)[:40]
         return f"{stem}-{hashlib.sha256(os.fsencode(self.path)).hexdigest()[:10]}"
 
+    def official_scans(self) -> list[Path]:
+        """The scans that the data set brings, as `views_20/<stem>_<view>.off` beside the mesh."""
+        files = (self.file.parent / "views_20" / f"{self.file.stem}_{view}.off" for view in range(20))
+        return [file for file in files if file.exists()]
+
     def stamp(self) -> list[int]:
         """Changes when the file does, even if an older file takes its place."""
-        status = self.file.stat()
-        return [status.st_size, status.st_mtime_ns]
+        buffers = sorted(self.file.parent.glob("*.bin")) if self.file.suffix.lower() == ".gltf" else []
+        statuses = [file.stat() for file in (self.file, *buffers) if file.exists()]
+        return [number for status in statuses for number in (status.st_size, status.st_mtime_ns)]
 
 
 def find_models(folder: Path) -> dict[str, Model]:
@@ -40,10 +46,16 @@ def find_models(folder: Path) -> dict[str, Model]:
         Model(path, label, folder.resolve() / path)
         for path, label in zip(meshes, read_labels(folder, meshes))
     ]
-    for model in models:
-        if not model.file.exists():
-            raise InputError(f"{model.file}: a link to a file that does not exist")
     return {model.key: model for model in models}
+
+
+def split_unseen(models: dict[str, Model], seed: int) -> tuple[list[str], list[str]]:
+    """The keys of half of each class, rounded up, to be searched; and of the rest, to be scanned."""
+    members = defaultdict(list)
+    for key in sorted(models, key=lambda key: hashlib.sha256(f"{seed} {key}".encode()).digest()):
+        members[models[key].label].append(key)
+    searched = {key for keys in members.values() for key in keys[::2]}
+    return [key for key in models if key in searched], [key for key in models if key not in searched]
 
 
 def batches(keys: list[str]) -> list[list[str]]:

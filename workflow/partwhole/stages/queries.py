@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from partwhole import store
-from partwhole.arrays import Arrays
+from partwhole.arrays import Arrays, merged
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Undescribable
 from partwhole.settings import Configured, setting
 from partwhole.shapes.shape import Shape
-from partwhole.stages.records import merged
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
-"""Turning cache files back into the things that were stored."""
+"""Between cache files and the things that they hold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from partwhole import store
-from partwhole.arrays import Arrays
+from partwhole.arrays import Array, Arrays
 from partwhole.shapes.shape import Shape
 
 
@@ -13,8 +15,16 @@ def read_model(path: Path) -> Shape:
     return Shape(**store.read(path, ["vertices", "faces"]))
 
 
-def merged(records: Iterable[Arrays]) -> Arrays:
-    return {name: array for record in records for name, array in record.items()}
+def mesh_record(mesh: Shape, on_model: Array, model_area: float) -> store.Record:
+    """A scan's faces and sizes. Its points are stored with its rays; `on_model` (N,) says which count."""
+    of_model = Shape(mesh.vertices, mesh.faces[on_model[mesh.faces.T].all(axis=0)])
+    return {
+        "faces": mesh.faces.astype(np.min_scalar_type(len(mesh.vertices))),
+        "points": len(mesh.vertices),
+        "triangles": len(mesh.faces),
+        # Noise or overlapping triangles can take a scan past its model's own area.
+        "partiality": min(of_model.area() / model_area, 1.0),
+    }
 
 
 class OnDisk(Sequence[Arrays]):

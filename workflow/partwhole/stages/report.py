@@ -15,6 +15,8 @@ from partwhole.stages.score import read_summaries
 def run(
     config: dict[str, Any],
     labels: list[str],
+    fused: list[str],
+    skipped: list[str],
     scores: list[Path],
     sweeps: list[Path],
     truths: list[Path],
@@ -23,11 +25,11 @@ def run(
     meshes: list[Path],
     output: Path,
 ) -> None:
-    """`labels`, `models`, `rays` and `meshes` give an example of each class."""
+    """`labels`, `models`, `rays` and `meshes` are of an example of each class; `sweeps`, of `fused`."""
     examples = [_example(*parts) for parts in zip(labels, models, rays, meshes)]
     scans = dict(zip(config["protocols"], map(store.read, truths)))
-    swept = dict(zip(config["protocols"], map(read_numbers, sweeps)))
-    page = render_page(config, read_summaries(scores), scans, swept, examples)
+    swept = dict(zip(fused, map(read_numbers, sweeps)))
+    page = render_page(config, read_summaries(scores), scans, swept, examples, skipped)
     with replacing(output) as temporary:
         temporary.write_text(page, "utf-8", "backslashreplace")
 

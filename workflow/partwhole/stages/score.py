@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from partwhole import store
 from partwhole.arrays import Arrays
@@ -10,8 +11,12 @@ from partwhole.report.summary import Summary
 
 
 def run(protocol: str, method: str, truth: Path, matrix: Path, output: Path) -> None:
-    facts = as_truth(store.read(truth))
-    shared = {"protocol": protocol, "method": method, **store.read(matrix, ["answered"]), **vars(facts)}
+    listed = store.read(truth)
+    facts = as_truth(listed)
+    shared: dict[str, Any] = {"protocol": protocol, "method": method, **store.read(matrix, ["answered"])}
+    shared |= {name: value for name, value in vars(facts).items() if value is not None} | {
+        "kinds": listed["kind"]
+    }
 
     def records() -> Iterator[store.Record]:
         for name in store.read(matrix, ["runs"])["runs"]:
@@ -31,6 +36,7 @@ def read_summaries(paths: list[Path]) -> list[Summary]:
             scores={name: record[name] for name in (*MEASURES, "precision")},
             seconds=record["seconds"],
             answered=record["answered"],
+            kinds=record["kinds"],
         )
         for path in paths
         for record in store.read_each(path)

@@ -1,6 +1,7 @@
 """List a protocol's rows and columns. Labels enter the workflow here, out of every method's reach."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -9,20 +10,26 @@ from partwhole.stages.plan import find_models
 from partwhole.stages.queries import QueryFilter
 
 
-def run(dataset: str, keep: QueryFilter, rays: list[Path], meshes: list[Path], output: Path) -> None:
+def run(
+    dataset: str, keep: QueryFilter, targets: list[str], rays: list[Path], meshes: list[Path], output: Path
+) -> None:
+    """`targets` are the keys of the models that are searched."""
     models = find_models(Path(dataset))
-    names = ["points", "triangles", "partiality"]
-    scans = [
-        {"sources": np.array(column)} | view | mesh
-        for column, files in enumerate(zip(rays, meshes))
-        for view, mesh in zip(store.read_each(files[0], ["face"]), store.read_each(files[1], names))
+    scans: list[dict[str, Any]] = [
+        {"models": views.stem, "query_classes": _printable(models[views.stem].label)} | view | mesh
+        for views, faces in zip(rays, meshes)
+        for view, mesh in zip(
+            store.read_each(views, ["face", "kind"]),
+            store.read_each(faces, ["points", "triangles", "partiality"]),
+        )
     ]
     record = {name: np.array([scan[name] for scan in scans]) for name in scans[0]}
-    targets = [models[file.stem] for file in rays]
     record["tiny"] = record["points"] < keep.min_points
-    record["targets"] = np.array([_printable(model.path) for model in targets])
-    record["target_classes"] = np.array([_printable(model.label) for model in targets])
-    record["query_classes"] = record["target_classes"][record["sources"]]
+    record["targets"] = np.array([_printable(models[key].path) for key in targets])
+    record["target_classes"] = np.array([_printable(models[key].label) for key in targets])
+    columns = {key: column for column, key in enumerate(targets)}
+    if rays[0].stem in columns:
+        record["sources"] = np.array([columns[key] for key in record["models"]])
     store.write(output, record)
 
 

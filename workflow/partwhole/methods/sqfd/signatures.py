@@ -13,7 +13,7 @@ from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer
 from partwhole.methods.shared.keypoints import Keypoints, Surface
 from partwhole.methods.shared.support import Support
-from partwhole.scanning.raycast import Scanner
+from partwhole.scanning.raycast import Raster
 from partwhole.settings import setting
 from partwhole.shapes.sample import sample_surface
 from partwhole.shapes.shape import Shape
@@ -28,7 +28,7 @@ class Signatures(Describer):
 
     keypoints: Keypoints = Keypoints()
     support: Support = Support()
-    scanner: Scanner = Scanner()
+    raster: Raster = Raster()
     descriptors: tuple[str, ...] = setting(KINDS, enum=list(KINDS))
     keypoint_share: float = setting(0.02, exclusiveMinimum=0, maximum=1)
     spin_width: int = setting(25, minimum=2, maximum=100)
@@ -45,7 +45,7 @@ class Signatures(Describer):
 
     def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
         # A spin image's bin is the mesh's edge length. A model's own edges are arbitrary, so use a scan's.
-        edge = self.target_edge * 2 / self.scanner.resolution / float(shared["diagonal"])
+        edge = self.target_edge * 2 / self.raster.resolution / float(shared["diagonal"])
         return self._describe(Surface.of(model, shared), edge, Clock())
 
     def describe_query(self, scan: Shape, shared: Arrays, clock: Clock) -> Arrays:

@@ -1,52 +1,89 @@
-"""Searching the galleries of a whole collection."""
+"""The method: locate the scan, then let the models that it resembles vouch for their neighbours."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from partwhole.arrays import Array, Arrays
-from partwhole.geometry.frames import unit
+from partwhole.arrays import Array, Arrays, under
+from partwhole.geometry.surfels import Surfels
 from partwhole.methods.clock import Clock
-from partwhole.methods.contract import Method
+from partwhole.methods.contract import Fit, Method
 from partwhole.methods.viewfit.gallery import Gallery
-from partwhole.settings import setting
+from partwhole.methods.viewfit.graph import build_graph, diffuse, load_graph
+from partwhole.methods.viewfit.locate import Attempt, Locator, Shelf
+from partwhole.methods.viewfit.shortlist import build_index
+from partwhole.methods.viewfit.verify import QUICK, THOROUGH
 
-PCA_SAMPLES = 20_000
+DINOV2_WEIGHT = 3.0  # against 1 for each of the two geometric descriptors
+SHARPNESS = 10.0  # a model's vote falls with this power of its code's gap
+
+
+class Collection(NamedTuple):
+    locator: Locator
+    graphs: dict[str, sparse.csr_array]  # by run
 
 
 @dataclass(frozen=True)
 class ViewFit(Method):
     section = "viewfit"
+    keeps = ("codes", "frames", *Surfels._fields)
+    needs_faces = False
 
     describer: Gallery = Gallery()
-    dimensions: int = setting(256, minimum=1)
 
     def runs(self) -> list[str]:
-        return ["search"]
+        return ["gallery", "dinov2"] if self.describer.dinov2 else ["gallery"]
 
     def fit(self, targets: Sequence[Arrays]) -> Arrays:
-        """`mean` (grid^3,), `basis` (grid^3, dimensions) and `codes` (T, views, dimensions)"""
-        stride = math.ceil(len(targets) * self.describer.views / PCA_SAMPLES)
-        samples = np.concatenate(
-            [
-                target["views"][i % min(stride, self.describer.views) :: stride]
-                for i, target in enumerate(targets)
-            ],
-            dtype=np.float32,
+        """An index of the `whole` entries and one of the `cut`, and a graph for each run."""
+        names = ["codes", "layout", "surroundings", *self.runs()[1:]]
+        codes, layouts, *sets = zip(*([target[name] for name in names] for target in targets))
+        whole = self.describer.whole_entries()
+        fitted = {
+            "whole": build_index([each[:whole] for each in codes]),
+            "cut": build_index([each[whole:] for each in codes]),
+        }
+        weighted = list(zip(map(np.array, sets), (1.0, DINOV2_WEIGHT)))
+        for count, run in enumerate(self.runs(), 1):
+            graph = build_graph(np.array(layouts), weighted[:count])
+            fitted |= {f"{run}/{name}": array for name, array in graph.items()}
+        return fitted
+
+    def load(self, fitted: Arrays) -> Collection:
+        codes, frames, whole = fitted["codes"], fitted["frames"], self.describer.whole_entries()
+        locator = Locator(
+            Shelf(fitted["whole"], codes[:, :whole], frames[:, :whole], QUICK),
+            Shelf(fitted["cut"], codes[:, whole:], frames[:, whole:], THOROUGH),
+            Surfels(*(fitted[name] for name in Surfels._fields)),
         )
-        mean = samples.mean(axis=0)
-        samples -= mean
-        basis = np.linalg.eigh(samples.T @ samples)[1][:, ::-1][:, : self.dimensions]
-        fitted = {"mean": mean, "basis": np.ascontiguousarray(basis)}
-        return fitted | {"codes": np.array([_encode(target["views"], fitted) for target in targets])}
+        return Collection(locator, {run: load_graph(under(run, fitted)) for run in self.runs()})
 
-    def distances(self, query: Arrays, fitted: Arrays, clock: Clock) -> dict[str, Array]:
-        codes = fitted["codes"]
-        cosines = codes.reshape(-1, codes.shape[2]) @ _encode(query["frames"], fitted).T
-        return {"search": 1 - cosines.reshape(len(codes), -1).max(axis=1)}
+    def distances(self, query: Arrays, fitted: Collection, clock: Clock) -> dict[str, Array]:
+        attempt, found = fitted.locator.locate(query["points"], None, clock), {}
+        for run, graph in fitted.graphs.items():
+            with clock.only(run):
+                found[run] = rank(attempt, graph)
+        return found
+
+    def search(
+        self, query: Arrays, fitted: Collection, scales: Array | None, clock: Clock
+    ) -> tuple[Array, dict[int, Fit]]:
+        attempt = fitted.locator.locate(query["points"], scales, clock)
+        return rank(attempt, fitted.graphs[self.runs()[-1]]), attempt.as_fits()
 
 
-def _encode(vectors: Array, fitted: Arrays) -> Array:
-    return unit((vectors - fitted["mean"]) @ fitted["basis"])
+def rank(attempt: Attempt, graph: sparse.csr_array) -> Array:
+    """Distances (T,): below 1 for models that the scan fits, by how well; from 1 up for the rest."""
+    hits, fits = attempt.hits, attempt.fits
+    seeds = np.zeros(graph.shape[0])
+    np.maximum.at(seeds, hits.models, ((hits.gaps[0] + 1e-3) / (hits.gaps + 1e-3)) ** SHARPNESS)
+    trusted = attempt.trusted & (fits.misfits <= 1)
+    trusted[:1] = attempt.trusted
+    seeds[fits.hits.models[trusted]] += seeds.sum() * np.exp(attempt.cost() - fits.costs[trusted]) ** 10
+    reached = diffuse(graph, seeds)
+    distances = 1 - np.log10(reached / reached.max() + 1e-30) / 10
+    distances[fits.hits.models[trusted]] = fits.costs[trusted] / (1 + fits.costs[trusted])
+    return distances

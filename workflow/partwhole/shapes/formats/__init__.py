@@ -1,14 +1,21 @@
 """One module per file format, each with `read(data, path) -> Polygons`.
 
-trimesh reads glTF. It reorders or misreads ordinary files of the other formats, so those have readers here.
+OFF, OBJ, PLY, STL, PCD and XYZ have readers of our own, since trimesh and Open3D reorder or misread ordinary
+files of those kinds. Libraries read the rest.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.errors import InputError
+
+MAX_FILE_BYTES = 4 << 30
+MAX_TRIANGLES = 50_000_000
+MAX_POINTS = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,33 @@ def check_count(promised: int, held: int, what: str) -> None:
     """Refuse a file that holds less than its header says, before anything is allocated."""
     if held < promised:
         raise InputError(f"header promises {promised} {what}, file holds {max(held, 0)}")
+
+
+def check_triangles(triangles: int) -> None:
+    if triangles > MAX_TRIANGLES:
+        raise InputError(f"has {triangles:,} triangles; the limit is {MAX_TRIANGLES:,}")
+
+
+def check_points(points: int) -> None:
+    if points > MAX_POINTS:
+        raise InputError(f"has {points:,} points; the limit is {MAX_POINTS:,}")
+
+
+@contextmanager
+def refusing(kind: str) -> Iterator[None]:
+    """Make a clear error of whatever a library raises for a bad file; they have no one type for that."""
+    try:
+        yield
+    except InputError:
+        raise
+    except ImportError:
+        raise InputError(
+            f'{kind} needs the extra `formats`: in the project\'s folder, pip install ".[formats]"'
+        ) from None
+    except FileNotFoundError as error:
+        raise InputError(f"needs the file {error.filename or error} beside it") from None
+    except Exception as error:
+        raise InputError(f"damaged, or not {kind} ({error!r:.100})") from None
 
 
 def count(word: str) -> int:

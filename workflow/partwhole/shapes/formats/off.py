@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from partwhole.errors import InputError
+from partwhole.files import replacing
 from partwhole.shapes.formats import Polygons, check_count
+from partwhole.shapes.shape import Shape
 from partwhole.text import Rows, decode, whole_numbers, without_comments
 
 
@@ -30,3 +32,10 @@ def read(data: bytes, path: Path) -> Polygons:
     sizes = whole_numbers(faces.take(0, 1, "face"), "a face's size")
     corners = whole_numbers(faces.take(1, sizes, "face"), "a vertex number")
     return Polygons(np.reshape(vertices.take(0, 3, "vertex"), (-1, 3)), corners, sizes)
+
+
+def write(path: Path, shape: Shape) -> None:
+    with replacing(path) as temporary, temporary.open("w") as file:
+        file.write(f"OFF\n{len(shape.vertices)} {len(shape.faces)} 0\n")
+        file.write("%.9g %.9g %.9g\n" * len(shape.vertices) % tuple(shape.vertices.ravel().tolist()))
+        file.write("3 %d %d %d\n" * len(shape.faces) % tuple(shape.faces.ravel().tolist()))

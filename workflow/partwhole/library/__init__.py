@@ -1,0 +1,1 @@
+"""A searchable library of models: building it, updating it and querying it."""

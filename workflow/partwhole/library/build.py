@@ -1,0 +1,135 @@
+"""Building a library from a folder, or bringing one up to date."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from partwhole import store
+from partwhole.arrays import Arrays, under
+from partwhole.errors import InputError, naming
+from partwhole.library.preview import make_preview
+from partwhole.library.query import LIBRARY_VERSION, Library
+from partwhole.library.stacked import Stacked, stack
+from partwhole.methods.contract import Method
+from partwhole.methods.registry import build_method, describe_target, method_names
+from partwhole.shapes.collection import find_meshes
+from partwhole.shapes.normalize import fault, read_normalized
+from partwhole.shapes.read import read_shape
+
+MIN_PARALLEL = 8  # fewer models are done before other processes would have started
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Paths relative to the indexed folder."""
+
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+    unchanged: list[str]
+    skipped: list[str]  # each with its cause
+
+
+def build_library(
+    folder: Path, output: Path, name: str | None, dinov2: bool | None, skip_unreadable: bool, cores: int
+) -> Changes:
+    """Describe what is new, fit the whole, and replace the file in one step."""
+    old = _open_old(output)
+    method = _choose_method(old, name, dinov2)
+    before = dict(zip(old.models, old.checksums)) if old else {}
+    reusable = dict(zip(old.checksums, old.records)) if old and old.method == method else {}
+    found = {mesh: _checksum(folder / mesh) for mesh in find_meshes(folder)}
+    unknown = [mesh for mesh, checksum in found.items() if checksum not in reusable]
+    causes = list(_each(fault, [folder / mesh for mesh in unknown], cores, "Checking"))
+    faults = {mesh: cause for mesh, cause in zip(unknown, causes) if cause}
+    if faults and (not skip_unreadable or len(faults) == len(found)):
+        raise InputError("\n".join(faults.values()))
+    meshes = [mesh for mesh in found if mesh not in faults]
+    checksums = [found[mesh] for mesh in meshes]
+    same = {mesh for mesh, checksum in zip(meshes, checksums) if reusable and before.get(mesh) == checksum}
+    changes = Changes(
+        added=[mesh for mesh in meshes if mesh not in before],
+        changed=[mesh for mesh in meshes if mesh in before and mesh not in same],
+        removed=sorted(before.keys() - set(meshes)),
+        unchanged=sorted(same),
+        skipped=list(faults.values()),
+    )
+    if len(same) == len(meshes) == len(before):
+        return changes
+
+    new = [folder / mesh for mesh in unknown if mesh not in faults]
+    described = _each(partial(_record, method), new, cores, "Describing")
+    about = {"version": LIBRARY_VERSION, "method": method.section, "config": method.to_config()}
+    with naming(output):
+        output.parent.mkdir(parents=True, exist_ok=True)
+        # Beside the library, since the usual temporary folder may be small, or in memory.
+        with tempfile.TemporaryDirectory(prefix=".partwhole-", dir=output.parent) as scratch:
+            models = stack(
+                (reusable.get(checksum) or next(described) for checksum in checksums), Path(scratch)
+            )
+            described.close()
+            fitted = method.fit([under("description", record) for record in Stacked(models)])
+            record: dict[str, Any] = {"about": json.dumps(about | {"models": meshes, "checksums": checksums})}
+            record |= {f"models/{key}": array for key, array in models.items()}
+            record |= {f"fit/{key}": array for key, array in fitted.items()}
+            store.write(output, record, compress=False)
+    return changes
+
+
+def _open_old(output: Path) -> Library | None:
+    try:
+        return Library(output) if output.exists() else None
+    except InputError as error:
+        raise InputError(f"{error}. It was left as it is; remove it, or choose another name") from None
+
+
+def _choose_method(old: Library | None, name: str | None, dinov2: bool | None) -> Method:
+    """An update keeps the library's own choices, unless told otherwise."""
+    name = name or (old.method.section if old else "viewfit")
+    if name not in method_names():
+        raise InputError(f"there is no method {name}; choose from {', '.join(method_names())}")
+    config = old.method.to_config() if old and old.method.section == name else {}
+    if dinov2 and name != "viewfit":
+        raise InputError("DINOv2 works only with the method viewfit")
+    if dinov2 is not None:
+        config.setdefault("viewfit", {})["dinov2"] = dinov2
+    return build_method(name, config)
+
+
+def _each(work: Callable[[Path], Any], files: list[Path], cores: int, label: str) -> Generator[Any]:
+    workers = Parallel(cores if len(files) >= MIN_PARALLEL else 1, return_as="generator")
+    yield from tqdm(
+        workers(map(delayed(work), files)),
+        label,
+        len(files),
+        unit=" models",
+        delay=1,
+        mininterval=1,
+        leave=False,
+    )
+
+
+def _checksum(path: Path) -> str:
+    """Empty if the file cannot be read, which `fault` will explain."""
+    with suppress(InputError, OSError):
+        if path.suffix.lower() == ".gltf":  # its geometry may be in other files
+            shape = read_shape(path)
+            return hashlib.sha256(shape.vertices.tobytes() + shape.faces.tobytes()).hexdigest()
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
+
+
+def _record(method: Method, path: Path) -> Arrays:
+    model, to_file = read_normalized(path)
+    description = {f"description/{name}": array for name, array in describe_target(method, model).items()}
+    return description | {"to_file": to_file, "preview": make_preview(model)}

@@ -67,3 +67,8 @@ rule export:
 rule export_matrices:
     input:
         of_methods(rules.export_matrix.output[0]),
+
+
+if workflow.remote_exec:
+    # Already inside a cluster's job: use the workers, not a new job step and Snakemake for each small job.
+    workflow.localrules(*(each.name for each in workflow.rules))

@@ -34,6 +34,7 @@ def test_labels_from_a_spreadsheet(tmp_path):
         ("labels.csv", "path,class\na/m1.off,p\n", MESHES, "no class for a/café"),
         ("labels.csv", "path,class\ngone.off,p\n", MESHES, "'gone.off' names no mesh"),
         ("labels.csv", "path,class\na/m1.off,p\na/m1.off,q\n", MESHES, "both p and q"),
+        ("labels.csv", "path,class\na/m1.off,Cup\nb/D003.off,cup\n", MESHES, "spell them alike"),
         ("labels.csv", "file,label\n", MESHES, "header row"),
         ("a.cla", CLA, [*MESHES, "b/m1.off"], "a/m1.off and b/m1.off"),
         ("a.cla", CLA[:-2], MESHES, "promises 1 ids"),

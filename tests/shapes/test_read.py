@@ -104,6 +104,7 @@ def test_gltf_names_its_missing_buffer(tmp_path):
         "\ufeffScan of 3 May\n\n3\n0\t0\t0\n1.5\t0\t0\n\n0\t2.5\t\N{MINUS SIGN}1",
         "//X Y Z R G B\n0 0 0 9 9 9\n1.5 0 0 9 9 9\n0 2.5 -1 9 9 9\n",
         "id,Z (mm),Y (mm),X (mm),note\n1,0,0,0,a\n2,0,0,1.5,b\n3,-1,2.5,0,c\n",
+        "\N{FULLWIDTH DIGIT ZERO} 0 0\n1.5 0 0\n0 2.5 -1\n",
         ",x,y,z\n0,0,0,0\n1,1.5,0,0\n2,0,2.5,-1\n",
         "# 1 2 3\n0 0 0\nnan nan nan\n1.5e0 0 0 # note\n+0 2.5 -1\n",
     ],
@@ -150,6 +151,8 @@ def test_big_endian_ply_with_strips(read):
     "name, content, cause",
     [
         ("a.xyz", "0 0 0\n1 1\n", "row 2 has 2 values"),
+        ("a.xyz", "x,y,z\nn/a,0,0\n1,1,1\n", "row 1: 'n/a' is not"),
+        ("a.xyz", "0,0,0\n#DIV/0!,1,1\n", "spreadsheet error"),
         ("a.xyz", "0,0,0\n1,,1\n", "row 2, column 2"),
         ("a.xyz", "1 5 5 5\n2 6 5 5\n3 5 6 5\n4 5 5 6\n", "number the rows"),
         ("a.xyz", "0 0 0\n".encode("utf-16"), "UTF-8"),

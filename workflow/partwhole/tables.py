@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,7 +27,10 @@ class Table:
         """Find the first row with `min_columns` numbers, and how its fields are parted."""
         if '"' in text:
             text = re.sub(r'"([^"\n]*)"', lambda quoted: _unquote(quoted[1]), text)
-        text = text.replace("\N{MINUS SIGN}", "-")
+        if not text.isascii():
+            text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
+        if "#" in text and (cell := re.search(r"#(N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?)", text)):
+            raise InputError(f"holds the spreadsheet error {cell[0]}")
         header: list[str] = []
         lines = io.StringIO(text)
         while (line := lines.readline()) and len(header) < MAX_HEADER_LINES:
@@ -40,10 +44,22 @@ class Table:
                 body = body if delimiter == "," else body.replace(",", ".")
                 if delimiter:
                     body = re.sub(rf"[ \t{delimiter}]+(?=\n|\Z)", "", body)  # empty cells and rows
-                return cls(header, fields, body, delimiter)
+                table = cls(
+                    header, body.partition("\n")[0].partition("#")[0].split(delimiter), body, delimiter
+                )
+                table._check_header()
+                return table
             if fields:
                 header.append(line.strip())
         raise InputError(f"holds no row of {min_columns} or more numbers")
+
+    def _check_header(self) -> None:
+        """A first row with one bad cell must not pass for column names."""
+        if self.header and not self.header[-1].startswith(("#", "//")):
+            cells = self.header[-1].split(self.delimiter)
+            bad = [cell for cell in cells if not is_number(cell.replace(",", "."))]
+            if len(cells) == len(self.first_row) > 2 * len(bad) > 0:
+                raise InputError(f"row 1: {bad[0][:30]!r} is not a number")
 
     def names(self) -> list[str]:
         """The last line of the header, as lower-case column names."""

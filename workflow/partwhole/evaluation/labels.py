@@ -49,6 +49,12 @@ def _assign(pairs: list[tuple[str, str]], meshes: list[str], ids: Iterable[set[s
             raise InputError(f"{name!r} names {' and '.join(owners[name][:2]) or 'no mesh'}")
         if classes.setdefault(owners[name][0], label) != label:
             raise InputError(f"{name!r} is in both {classes[owners[name][0]]} and {label}")
+    spellings = {label.casefold(): label for label in classes.values()}
+    for label in classes.values():
+        if spellings[label.casefold()] != label:
+            raise InputError(
+                f"has both the classes {label} and {spellings[label.casefold()]}; spell them alike"
+            )
     for mesh in meshes:
         if not classes.get(mesh):
             raise InputError(f"gives no class for {mesh}")

@@ -64,9 +64,8 @@ def main() -> None:
         results = [json.loads(line) for line in output.splitlines()]
         right = np.mean([result["matches"][0]["model"] == Path(result["query"]).name for result in results])
         median, slow = 1000 * np.quantile([result["seconds"] for result in results], [0.5, 0.95])
-        print(
-            f"Searching: median {median:.1f} ms, 95% in {slow:.1f} ms, {memory:.2f} GB, source first {right:.3f}"
-        )
+        print(f"Searching: median {median:.1f} ms, 95% in {slow:.1f} ms, {memory:.2f} GB")
+        print(f"Source first: {right:.3f}")
         print(f"One scan from a new process: {measured('search', library, scans[0])[1]:.2f} s")
 
 

@@ -25,10 +25,9 @@ def find_table(points: Array, cloud: Cloud) -> Table | None:
     a, b, c = sample[np.random.default_rng(0).integers(len(sample), size=(3, TRIALS))]
     normals = unit(np.cross(b - a, c - a))
     tolerance = 3 * cloud.roughness + 0.004 * radius
-    near = (np.abs(normals @ sample.T - (normals * a).sum(axis=1, keepdims=True)) < tolerance) & normals.any(
-        axis=1
-    )[:, None]
-    flat = sample[np.take(near, near.sum(axis=1).argmax(), axis=0)]
+    near = np.abs(normals @ sample.T - (normals * a).sum(axis=1, keepdims=True)) < tolerance
+    near[~normals.any(axis=1)] = False  # three points in line
+    flat = sample[near[near.sum(axis=1).argmax()]]
     for _ in range(3):
         if len(flat) < max(MIN_SHARE * len(sample), 3):
             return None

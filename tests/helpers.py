@@ -67,3 +67,17 @@ def assert_same_matrices(first, second):
     assert ours
     np.testing.assert_equal(ours, matrices(second))
     return sum(map(len, ours))
+
+
+def body(subject, pose):
+    """A bundled body, of area 1."""
+    with np.load(ROOT / "workflow/bodies/anny_5k.npz") as archive:
+        return Shape(archive["vertices"][10 * subject + pose], archive["faces"])
+
+
+def grid(side):
+    """The unit square in the plane z = 0, with side x side vertices."""
+    x, y = np.divmod(np.arange(side**2), side)
+    corner = np.flatnonzero((x < side - 1) & (y < side - 1))[:, None]
+    faces = np.vstack([corner + np.array([0, side, 1]), corner + np.array([1, side, side + 1])])
+    return Shape(np.column_stack([x, y, 0 * x]) / (side - 1), faces)

@@ -16,8 +16,8 @@ class Shape:
 
     def __post_init__(self) -> None:
         # One layout everywhere, so that each kernel is compiled once.
-        object.__setattr__(self, "vertices", np.require(self.vertices, np.float64, ["C", "W"]))
-        object.__setattr__(self, "faces", np.require(self.faces, np.int32, ["C", "W"]))
+        object.__setattr__(self, "vertices", np.require(self.vertices, np.float64, ["C", "W", "E"]))
+        object.__setattr__(self, "faces", np.require(self.faces, np.int32, ["C", "W", "E"]))
 
     def area_vectors(self) -> Array:
         """Each face's normal times its area, (F, 3)."""

@@ -3,7 +3,7 @@ CORES ?= all
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: setup run test lint bench test-install test-slurm pin
+.PHONY: setup learn run test lint bench test-install test-slurm pin
 
 setup: $(VENV)/.installed
 	@sh envs/system-libraries.sh $(BIN)/python
@@ -15,16 +15,21 @@ $(VENV)/.installed: pyproject.toml envs/requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	@touch $@
 
+# The extra `learn`, for correspondence and DINOv2. PyTorch is large, so `setup` leaves it out.
+learn: setup
+	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt --requirement envs/learn.txt
+
 run: setup
 	$(BIN)/snakemake --cores $(CORES) $(ARGS)
 
 test: setup
 	$(BIN)/pytest $(ARGS)
 
-lint: setup
+lint: learn
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: setup
 	$(BIN)/python benchmarks/run.py $(ARGS)

@@ -9,6 +9,7 @@ configfile: Path(workflow.basedir) / "config.yaml"
 include: "workflow/rules/common.smk"
 include: "workflow/rules/scans.smk"
 include: "workflow/rules/methods.smk"
+include: "workflow/rules/correspondence.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/exchange.smk"
 
@@ -67,6 +68,16 @@ rule export:
 rule export_matrices:
     input:
         of_methods(rules.export_matrix.output[0]),
+
+
+rule correspondence:
+    input:
+        rules.score_matches.output,
+
+
+rule weights:
+    input:
+        WEIGHTS.format(run="softmax"),
 
 
 if workflow.remote_exec:

@@ -127,3 +127,36 @@ ransac:
   tolerance: 1.5 # voxels, for a pair of points to count as matched
   trials: 4000
   icp_steps: 10
+
+# Part-to-whole correspondence, after Bracha et al.: `snakemake correspondence`. See docs/correspondence.md.
+# Lengths are those of a whole of area 1.
+correspondence:
+  dataset: workflow/bodies
+  runs: [softmax, functional_map] # the paper's method and its baseline; `bundled` tests the weights of `match`
+  modes: [fast, default, rotated] # `match --fast`; `match`; `match`, with both shapes moved at random
+  kinds: [M, H, cut, scan] # of part; a data set that brings its own parts uses those
+  m_holes: 4
+  m_radius: 0.16
+  h_holes: 13
+  h_radius: 0.10
+  # At least so many of each kind (ours)
+  training_parts: 200
+  validation_pairs: 24
+  test_pairs: 48
+  test_vertices: 5000 # shapes that share a triangulation are each remeshed to this
+  # What the network sees of a whole (ours; the paper uses every vertex, and 200 eigenvectors)
+  vertices: 2000
+  points: 1000 # of those, in training and refinement
+  eigenvectors: 128
+  temperature: 0.03 # ours; the paper has 0.01 or 0.07
+  stretch_weight: 1000
+  wormhole: true
+  steps: 20000
+  compass_steps: 8000 # for the small network that finds which way up a shape is (ours)
+  rate: 1.0e-3
+  final_rate: 1.0e-4
+  dropout: 0 # ours; the paper has 0.5
+  validate_every: 1000 # steps; a killed run resumes from the last of these
+  up: y # the axis along which the data set's shapes stand
+  turn: 60 # degrees about it, either way, in training (ours; the paper has 90)
+  tilt: 15 # standard deviation in degrees about each axis (ours)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -22,9 +23,20 @@ FILES = ROOT / "tests/files"
 def shared(path):
     """A path under ../shared. Without that folder a test skips, except in CI."""
     found = ROOT.parent / "shared" / path
-    if not found.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs ../shared/{path}")
+    need(found.exists(), f"../shared/{path}")
     return found
+
+
+def need(present, what):
+    """Without it a test, or a whole module, skips; but not in CI."""
+    if not present and os.environ.get("CI"):
+        pytest.fail(f"needs {what}")
+    if not present:
+        pytest.skip(f"needs {what}", allow_module_level=True)
+
+
+def need_learn():
+    need(find_spec("torch") and find_spec("robust_laplacian"), "the extra `learn`: make learn")
 
 
 def command(*arguments):

@@ -26,6 +26,8 @@ use() {
         partwhole index "$demo/quadruped" -o library.h5
         partwhole scan "$demo/quadruped/dog.ply" -o scans >/dev/null
         partwhole search library.h5 scans/dog_00.ply -k 1 | grep 'yes  *dog.ply'
+        test -s "$demo/../bodies/varied.npz" -a -s "$demo/../../../correspondence/bodies.h5"
+        partwhole match scans/dog_00.ply scans/dog_01.ply -o map.txt 2>&1 | grep 'needs the extra `learn`'
     )
     test -z "$(find env -name '*.nbi')"
     chmod -R u+w env

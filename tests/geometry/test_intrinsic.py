@@ -4,7 +4,7 @@ import trimesh
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import body, grid, sphere
+from helpers import body, grid, need_learn, sphere
 from partwhole.geometry.paths import boundary_vertices, distances_from, edge_graph, keep_vertices, pieces
 from partwhole.geometry.spectrum import eigenpairs, gradients, vertex_normals
 from partwhole.geometry.voronoi import remesh, spread_vertices
@@ -13,6 +13,7 @@ from partwhole.shapes.shape import Shape
 
 
 def test_a_spheres_eigenvalues_are_l_times_l_plus_one():
+    need_learn()
     areas, values, vectors = eigenpairs(sphere(1, 3), 16)
     degrees = np.repeat(range(4), [1, 3, 5, 7])
     np.testing.assert_allclose(values, degrees * (degrees + 1), rtol=0.02, atol=1e-6)
@@ -21,6 +22,7 @@ def test_a_spheres_eigenvalues_are_l_times_l_plus_one():
 
 
 def test_a_squares_boundary_is_free():
+    need_learn()
     values = eigenpairs(grid(30), 6)[1]
     np.testing.assert_allclose(values / np.pi**2, [0, 1, 1, 2, 4, 4], atol=0.03)
     assert len(boundary_vertices(grid(30))) == 4 * 29 and not len(boundary_vertices(sphere()))

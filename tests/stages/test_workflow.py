@@ -72,7 +72,8 @@ def test_a_mistyped_key_stops_the_run(project):
 
 def test_a_new_omega_redoes_only_fusion_and_what_follows(project):
     written = project.run("--config", "fusion={omegas: [0.5]}")
-    assert {path for path in written if "fusion" not in path} == {*TABLES, "report.html"}
+    others = {path.partition("/")[0] for path in written if "fusion" not in path}
+    assert others == {*TABLES, "report.html", "report_files"}
     assert {row["run"] for row in project.table() if row["method"] == "fusion"} == {"omega0.5", "best"}
 
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from partwhole.errors import InputError
 
 if TYPE_CHECKING:
-    from partwhole.api import evaluate, index, inspect, scan, search
+    from partwhole.api import evaluate, index, inspect, match, scan, search
     from partwhole.library.query import Library
     from partwhole.shapes.shape import Shape
 
-__all__ = ["InputError", "Library", "Shape", "evaluate", "index", "inspect", "scan", "search"]
+__all__ = ["InputError", "Library", "Shape", "evaluate", "index", "inspect", "match", "scan", "search"]
 
 
 def __getattr__(name: str) -> Any:

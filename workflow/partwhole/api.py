@@ -72,6 +72,21 @@ def search(library: "File | Library", scan: ShapeLike, k: int = 10, same_units: 
     return (library if isinstance(library, Library) else Library(library)).search(scan, k, same_units)
 
 
+def match(whole: ShapeLike, part: ShapeLike, weights: File | None = None, fast: bool = False) -> Array:
+    """The vertex of `whole` for each vertex (P,) of `part`. Both are meshes, in the same units.
+
+    The bundled weights know people. `fast` skips refinement and the search for orientation, so both shapes
+    must stand as in training: for the bundled weights, y up and facing +z.
+    """
+    from partwhole.correspondence.recipe import BUNDLED_WEIGHTS, require_learn
+
+    require_learn()
+    from partwhole.correspondence.matching import Whole
+    from partwhole.correspondence.weights import Weights
+
+    return Whole(Weights.read(Path(weights or BUNDLED_WEIGHTS)), whole, fast).match(part)
+
+
 def evaluate(
     matrix: File | Array,
     targets: File,

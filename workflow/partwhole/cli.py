@@ -155,6 +155,28 @@ def evaluate(full: bool, as_json: bool, **arguments: Any) -> None:
         click.echo("\nprecision at recall 0, 0.1, ... 1: " + " ".join(f"{value:.4f}" for value in curve))
 
 
+@commands.command()
+@click.argument("whole", type=PATH)
+@click.argument("part", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, metavar="MAP.txt", help="The map's file.")
+@click.option("--weights", type=PATH, help="From `snakemake correspondence`. The bundled ones know people.")
+@click.option("--fast", is_flag=True, help="No refinement, and no search for orientation: y must be up.")
+def match(whole: Path, part: Path, output: Path, weights: Path | None, fast: bool) -> None:
+    """Find the vertex of WHOLE for each vertex of PART, even if it has bent.
+
+    Line i of the map holds the vertex, counting from 0, for PART's vertex i.
+    """
+    from partwhole.files import replacing
+
+    if output.exists() and any(
+        file and file.exists() and output.samefile(file) for file in (whole, part, weights)
+    ):
+        raise InputError(f"{output}: is an input; choose another name for the map")
+    found = partwhole.match(whole, part, weights, fast)
+    with replacing(output) as temporary:
+        temporary.write_text("".join(f"{vertex}\n" for vertex in found.tolist()))
+
+
 def _complain(error: InputError | str) -> None:
     for line in str(error).splitlines():
         click.echo(f"partwhole: {click.format_filename(line)}", err=True)

@@ -1,6 +1,7 @@
 """The checked config, the models, and where each stage's files go."""
 
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from partwhole.errors import InputError
@@ -17,7 +18,17 @@ from snakemake.exceptions import WorkflowError
 
 HOME = Path(workflow.basedir) / "workflow"
 
-try:
+
+@contextmanager
+def refusing():
+    """End with the complaint alone, where Snakemake would add a traceback."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit("\n".join(f"partwhole: {line}" for line in str(error).splitlines()))
+
+
+with refusing():
     CONFIG = checked(config, load_schema(HOME / "schemas/config.schema.yaml"))
     # The bundled demo is found from any working folder.
     DATASET = HOME / "demo" if CONFIG["dataset"] == "workflow/demo" else Path(CONFIG["dataset"]).expanduser()
@@ -31,8 +42,6 @@ try:
     HALF, OTHER_HALF = split_unseen(MODELS, CONFIG["seed"])
     if "unseen" in CONFIG["protocols"] and not OTHER_HALF:
         raise InputError("the protocol unseen needs a class with two models or more")
-except InputError as error:
-    sys.exit("\n".join(f"partwhole: {line}" for line in str(error).splitlines()))
 
 COLLECTIONS = {"all": list(MODELS), "half": HALF}
 OFFICIAL = [key for key, model in MODELS.items() if model.official_scans()] if "official" in CONFIG["protocols"] else []
@@ -78,9 +87,9 @@ onstart:
         raise WorkflowError(f"partwhole: {error}")
 
 
-def execute(params, input, output):
+def execute(params, input, output, **more):
     """Call the stage that `params` names. The rule's files become its keyword arguments."""
-    if failure := run_job(params[0], {**input, **output}):
+    if failure := run_job(params[0], {**input, **output, **more}):
         raise WorkflowError(f"partwhole: {failure}")
 
 

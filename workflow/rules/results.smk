@@ -14,6 +14,8 @@ def of_methods(pattern):
 
 
 FUSED_PROTOCOLS = [protocol for protocol in PROTOCOLS if "fusion" in methods_of(protocol)]
+# The report shows correspondence if that has been run, but must not start it.
+MATCHED = Path(rules.score_matches.output.metrics)
 EXAMPLES = examples({key: MODELS[key] for key in scanned(PROTOCOLS[0])})
 
 
@@ -78,8 +80,28 @@ use rule write_metrics as write_method_metrics with:
         **tables(RESULTS + "/methods/{method}"),
 
 
+rule draw_gallery:
+    input:
+        truth=TRUTH,
+        scores=expand(SCORES, method=CONFIG["methods"], allow_missing=True),
+        matrices=expand(MATRIX, method=CONFIG["methods"], allow_missing=True),
+        fits=lambda w: expand(FIT, collection=collection(w.protocol), method={"viewfit"} & set(CONFIG["methods"])),
+        targets=lambda w: expand(MODEL, model=COLLECTIONS[collection(w.protocol)]),
+        sources=lambda w: expand(MODEL, model=scanned(w.protocol)),
+        rays=lambda w: of_scans(RAYS, w.protocol),
+        meshes=lambda w: of_scans(MESHES, w.protocol),
+    output:
+        output=RESULTS + "/cache/galleries/{protocol}.h5",
+    params:
+        lambda w: settings("gallery", aligner=METHODS["viewfit"]),
+    run:
+        execute(params, input, output)
+
+
 rule write_report:
     input:
+        matching=lambda w: [MATCHED] * ("correspondence" in workflow.dag_settings.targets),
+        galleries=expand(rules.draw_gallery.output, protocol=PROTOCOLS),
         scores=of_methods(SCORES),
         sweeps=expand(SWEEP, protocol=FUSED_PROTOCOLS),
         truths=expand(TRUTH, protocol=PROTOCOLS),
@@ -88,7 +110,15 @@ rule write_report:
         meshes=of_scans(MESHES, PROTOCOLS[0], EXAMPLES.values()),
     output:
         output=RESULTS + "/report.html",
+        files=directory(RESULTS + "/report_files"),
     params:
-        lambda w: settings("report", config=CONFIG, labels=list(EXAMPLES), fused=FUSED_PROTOCOLS, skipped=SKIPPED),
+        lambda w: settings(
+            "report",
+            watch=MATCHED.exists() and MATCHED.stat().st_mtime_ns,
+            config=CONFIG,
+            labels=list(EXAMPLES),
+            fused=FUSED_PROTOCOLS,
+            skipped=SKIPPED,
+        ),
     run:
-        execute(params, input, output)
+        execute(params, input, output, matching=[str(MATCHED)] * MATCHED.exists())

@@ -16,16 +16,17 @@ from tqdm import tqdm
 from partwhole import store
 from partwhole.arrays import Arrays, under
 from partwhole.errors import InputError, naming
-from partwhole.library.preview import make_preview
 from partwhole.library.query import LIBRARY_VERSION, Library
 from partwhole.library.stacked import Stacked, stack
 from partwhole.methods.contract import Method
 from partwhole.methods.registry import build_method, describe_target, method_names
+from partwhole.report.pictures import oriented_points
 from partwhole.shapes.collection import find_meshes
 from partwhole.shapes.normalize import fault, read_normalized
 from partwhole.shapes.read import read_shape
 
 MIN_PARALLEL = 8  # fewer models are done before other processes would have started
+PREVIEW_POINTS = 6000  # so that a library can draw its models without their files
 
 
 @dataclass(frozen=True)
@@ -132,4 +133,4 @@ def _checksum(path: Path) -> str:
 def _record(method: Method, path: Path) -> Arrays:
     model, to_file = read_normalized(path)
     description = {f"description/{name}": array for name, array in describe_target(method, model).items()}
-    return description | {"to_file": to_file, "preview": make_preview(model)}
+    return description | {"to_file": to_file, "preview": oriented_points(model, PREVIEW_POINTS)}

@@ -10,9 +10,8 @@ from partwhole.files import replacing
 from partwhole.geometry.cloud import thin
 from partwhole.geometry.neighbours import nearest_neighbours
 from partwhole.geometry.normals import estimate_normals
-from partwhole.library.preview import flakes, preview_mesh
 from partwhole.library.query import Library, Match, Result
-from partwhole.report.pictures import BLUE, GREY, camera, picture
+from partwhole.report.pictures import BLUE, BYTE_SCALE, GREY, camera, flakes, picture
 from partwhole.shapes.convert import ShapeLike, as_shape
 from partwhole.shapes.formats import ply
 from partwhole.shapes.shape import Shape
@@ -41,12 +40,13 @@ def save_result(library: Library, source: ShapeLike, result: Result, folder: Pat
 
 def _picture(library: Library, scan: Shape, match: Match) -> bytes:
     record = library.records[library.models.index(match.model)]
-    layers, direction = [(preview_mesh(record["preview"]), GREY)], np.array([0.6, 0.4, 1.0])
+    model = flakes(record["preview"][:, :3] / BYTE_SCALE, record["preview"][:, 3:] / BYTE_SCALE)
+    layers, direction = [(model, GREY)], np.array([0.6, 0.4, 1.0])
     if match.transform is not None:
         to_model = np.linalg.inv(record["to_file"]) @ match.transform
         points = thin(scan.vertices[np.isfinite(scan.vertices).all(axis=1)], 20 * SCAN_POINTS)
         points = Shape(points).transformed(to_model).vertices
-        low, high = layers[0][0].bounds()
+        low, high = model.bounds()
         # The table and stray points would hide the model.
         points = thin(points[((points > low - 0.02) & (points < high + 0.02)).all(axis=1)], SCAN_POINTS)
         if len(points):

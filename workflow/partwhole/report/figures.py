@@ -1,49 +1,121 @@
-"""Plots, as SVG."""
+"""Plots, as SVG whose text stays text."""
 
 import io
+import re
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from partwhole.arrays import Array
-from partwhole.evaluation.measures import RECALLS
+
+STYLE: Any = {"svg.hashsalt": "partwhole", "svg.fonttype": "none", "text.parse_math": False, "font.size": 9}
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#8c6d31", "#7b4173")
+MARKERS = "osD^vP*X<"
+MAX_LABELS = 60  # classes along an axis
+
+Series = Mapping[str, tuple[ArrayLike, ArrayLike]]
 
 
-def precision_recall(curves: dict[str, Array]) -> bytes:
-    """Curves (11,) by name."""
-    figure, axes = _figure("Recall", "Precision")
-    for name, curve in curves.items():
-        axes.plot(RECALLS, curve, marker="o", markersize=3, label=name)
-    axes.set(xlim=(0, 1), ylim=(0, 1.02))
-    axes.legend(frameon=False, fontsize=8)
-    return _svg(figure)
+@dataclass
+class Drawing:
+    axes: Axes
+    svg: bytes = field(default=b"")
 
 
-def omega_sweep(table: Array) -> bytes:
-    """`table` has the fields omega, NN, FT and MAP."""
-    figure, axes = _figure("omega: the weight of the first run", "Score")
-    for name in ("NN", "FT", "MAP"):
-        axes.plot(table["omega"], table[name], label=name)
-    axes.legend(frameon=False, fontsize=8)
-    return _svg(figure)
+@contextmanager
+def _drawing(
+    x_label: str, y_label: str, size: tuple[float, float] = (5.2, 3.8), **options: Any
+) -> Iterator[Drawing]:
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the reader's own fonts draw the text
+        figure = Figure(figsize=size, layout="constrained")
+        drawing = Drawing(figure.add_subplot(xlabel=x_label, ylabel=y_label, **options))
+        yield drawing
+        file = io.BytesIO()
+        figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
+        drawing.svg = file.getvalue()
 
 
-def partiality(shares: Array) -> bytes:
-    figure, axes = _figure("Partiality: scan area over model area", "Scans")
-    axes.hist(shares, bins=40, range=(0, max(0.5, shares.max())))
-    return _svg(figure)
+def plot(series: Series, x_label: str, y_label: str, joined: bool = True, **options: Any) -> bytes:
+    """Lines, or bare marks, by name. `options` are those of matplotlib's axes."""
+    with _drawing(x_label, y_label, **options) as drawing:
+        _draw_series(drawing.axes, series, joined)
+        if options.get("xscale") == "log":  # the usual labels are formulas
+            drawing.axes.xaxis.set_major_formatter("{x:g}")
+            drawing.axes.xaxis.set_minor_formatter("")
+    return drawing.svg
 
 
-def _figure(x_label: str, y_label: str) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(5.2, 3.6), layout="constrained")
-    axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
+def by_category(values: Mapping[str, Sequence[float]], categories: Sequence[str], label: str) -> bytes:
+    """A row for each category, with a mark for each name."""
+    rows = np.arange(len(categories))
+    with _drawing(label, "", (5.2, 1.6 + 0.2 * min(len(rows), MAX_LABELS)), xlim=(-0.02, 1.02)) as drawing:
+        _draw_series(drawing.axes, {name: (each, rows) for name, each in values.items()}, joined=False)
+        drawing.axes.set_yticks(*_ticks(categories))
+        drawing.axes.set_ylim(len(rows) - 0.5, -0.5)
+    return drawing.svg
+
+
+def histogram(values: Array, x_label: str, y_label: str) -> bytes:
+    with _drawing(x_label, y_label) as drawing:
+        drawing.axes.hist(values, bins=40, range=(0, max(0.5, values.max())), color=COLOURS[0])
+        drawing.axes.spines[["top", "right"]].set_visible(False)
+    return drawing.svg
+
+
+def heat_map(shares: Array, labels: Sequence[str], x_label: str, y_label: str) -> bytes:
+    """`shares` (N, N) are from 0 to 1. Small ones are made darker, so that they show."""
+    side = 3.6 + 0.08 * min(len(labels), MAX_LABELS)
+    with _drawing(x_label, y_label, (side, side - 0.5)) as drawing:
+        colours = matplotlib.colors.PowerNorm(0.4, 0, 1)
+        image = drawing.axes.imshow(shares, "Blues", colours, interpolation="none")
+        drawing.axes.figure.colorbar(image, shrink=0.7, ticks=[0, 0.01, 0.1, 0.5, 1])
+        drawing.axes.set_xticks(*_ticks(labels), rotation=90)
+        drawing.axes.set_yticks(*_ticks(labels))
+    return drawing.svg
+
+
+def on_sphere(directions: Array, values: Array, label: str) -> bytes:
+    """Values (N,) at unit vectors (N, 3), on a map of the sphere with y up."""
+    with _drawing("", "", (5.2, 3.2), projection="mollweide") as drawing:
+        x, y, z = directions.T
+        drawing.axes.set(xticks=[], yticks=[])
+        marks = drawing.axes.scatter(np.arctan2(x, z), np.arcsin(y.clip(-1, 1)), 40, values, linewidths=0)
+        drawing.axes.figure.colorbar(marks, location="bottom", shrink=0.6, label=label)
+    return drawing.svg
+
+
+def _draw_series(axes: Axes, series: Series, joined: bool) -> None:
+    lines = []
+    for number, (x, y) in enumerate(series.values()):
+        colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
+        every = max(1, np.size(x) // 11)
+        style = (
+            {"linestyle": "-", "markersize": 3, "markevery": every}
+            if joined
+            else {"linestyle": "", "markersize": 5}
+        )
+        lines += axes.plot(x, y, color=colour, marker=marker, **style)  # type: ignore[arg-type]
     axes.spines[["top", "right"]].set_visible(False)
-    return figure, axes
+    axes.grid(color="#eeeeee")
+    axes.figure.legend(
+        lines, list(map(_label, series)), loc="outside upper center", ncols=3, frameon=False, fontsize=8
+    )
 
 
-def _svg(figure: Figure) -> bytes:
-    file = io.BytesIO()
-    with matplotlib.rc_context({"svg.hashsalt": "partwhole"}):
-        figure.savefig(file, format="svg", metadata={"Date": None})
-    return file.getvalue()
+def _ticks(labels: Sequence[str]) -> tuple[range, list[str]]:
+    places = range(0, len(labels), -(-len(labels) // MAX_LABELS))
+    return places, [_label(labels[place]) for place in places]
+
+
+def _label(text: str) -> str:
+    """Short, and without the control characters that XML forbids."""
+    return re.sub(r"[\x00-\x1f]", " ", text if len(text) <= 24 else text[:23] + "\N{HORIZONTAL ELLIPSIS}")

@@ -1,92 +1,101 @@
 """The report: one HTML file that needs nothing else."""
 
 import base64
-import math
+import platform
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
 import yaml
 
-from partwhole.arrays import Array, Arrays
-from partwhole.evaluation.measures import average
-from partwhole.report import figures
-from partwhole.report.pictures import BLUE, GREY, camera, picture
-from partwhole.report.summary import Summary
+from partwhole.arrays import Arrays
+from partwhole.report.exhibits import Exhibit, Picture, Table
+from partwhole.report.retrieval import Protocol, across_protocols
+from partwhole.report.scanning import Example, entropy_sphere, scan_stages
+from partwhole.report.tables import shown
 from partwhole.settings import Config
-from partwhole.shapes.shape import Shape
+
+PACKAGES = (
+    "partwhole",
+    "snakemake",
+    "numpy",
+    "scipy",
+    "numba",
+    "h5py",
+    "faiss-cpu",
+    "open3d-cpu",
+    "open3d",
+    "torch",
+)
+HEADINGS = {
+    "source_first": "Source first",
+    "query_ms": "ms",
+    "unanswered": "At chance",
+    **{
+        name: name.capitalize()
+        for name in ("method", "run", "class", "kind", "mode", "error", "pairs", "seconds")
+    },
+}
 
 
 @dataclass(frozen=True)
-class Example:
-    label: str
-    model: Shape
-    scan: Shape  # in the model's frame
-    direction: Array  # (3,) towards the scanner
-
-    def picture(self) -> bytes:
-        # From a little aside, so that both the scan and what it missed can be seen.
-        aside = np.array([0.7, 0.3, 1.0]) @ camera(self.direction)
-        return picture([(self.model, GREY), (self.scan, BLUE)], camera(aside))
+class Results:
+    config: Config
+    protocols: list[Protocol]
+    galleries: dict[str, list[Arrays]]  # by protocol
+    examples: list[Example]  # one of each class
+    matching: list[Exhibit]  # empty if correspondence was not run
+    skipped: list[str]
 
 
-def render_page(
-    config: Config,
-    summaries: list[Summary],
-    scans: dict[str, Arrays],
-    sweeps: Arrays,
-    examples: list[Example],
-    skipped: list[str],
-) -> str:
-    """`scans` holds each protocol's list of queries and targets; `sweeps`, its sweep of omega, if any."""
+def render_page(results: Results) -> tuple[str, list[Exhibit]]:
+    """The page, and the tables and pictures in it."""
+    protocols = results.protocols
+    like_paper = min(protocols, key=lambda protocol: (protocol.name != "official", protocol.name != "paper"))
+    richest = max(results.examples, key=lambda example: len(example.scan.faces) / (1 + example.model.area()))
+    sections: dict[str, list[Any]] = {
+        "leaderboards": [protocol.leaderboard() for protocol in protocols],
+        "across": across_protocols(protocols),
+        "paper": like_paper.beside_the_paper(),
+        "scanning": [*scan_stages(richest), entropy_sphere(richest)],
+        "matching": results.matching,
+    }
+    details = {protocol.name: protocol.details() for protocol in protocols}
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("partwhole.report", "."),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    templates.filters |= {"data_uri": _data_uri, "number": _number}
-    return templates.get_template("report.html").render(
-        version=version("partwhole"),
-        dataset=config["dataset"],
-        config=yaml.safe_dump(dict(config), allow_unicode=True, default_flow_style=None),
-        examples=examples,
-        skipped=skipped,
-        protocols=[
-            _section(name, [summary for summary in summaries if summary.protocol == name], queries)
-            | {"sweep": figures.omega_sweep(sweeps[name]) if name in sweeps else None}
-            for name, queries in scans.items()
-        ],
-    )
-
-
-def _section(name: str, summaries: list[Summary], scans: Arrays) -> dict[str, Any]:
-    ranked = sorted(summaries, key=lambda summary: -np.nan_to_num(summary.metrics()["MAP"]))
-    best: dict[str, Summary] = {}
-    for summary in ranked:
-        if summary.rules == "paper":
-            best.setdefault(summary.method, summary)
-    runs = {f"{summary.method} {summary.run}": summary for summary in best.values()}
-    return {
-        "name": name,
-        "rows": [summary.metrics() for summary in ranked],
-        "best": list(runs),
-        "classes": list(zip(*(summary.per_class() for summary in runs.values()))),
-        "kinds": [row for summary in runs.values() for row in summary.per_kind() if row["kind"]],
-        "curves": figures.precision_recall({run: average(s.scores)["precision"] for run, s in runs.items()}),
-        "partiality": figures.partiality(scans["partiality"]),
-        "models": len(scans["targets"]),
-        "scans": len(scans["points"]),
-        "tiny": int(scans["tiny"].sum()),
-        "median_points": int(np.median(scans["points"])),
-        "median_partiality": float(np.median(scans["partiality"])),
+    templates.filters |= {"base64": _base64, "data_uri": _data_uri, "shown": shown}
+    templates.tests |= {
+        "table": lambda each: isinstance(each, Table),
+        "picture": lambda each: isinstance(each, Picture),
     }
+    page = templates.get_template("report.html").render(
+        **sections,
+        results=results,
+        details=details,
+        headings=HEADINGS,
+        versions=", ".join(_versions()),
+        config=yaml.safe_dump(dict(results.config), allow_unicode=True, default_flow_style=None),
+    )
+    return page, [exhibit for each in (*sections.values(), *details.values()) for exhibit in each]
 
 
-def _data_uri(content: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+def _versions() -> Iterator[str]:
+    for package in PACKAGES:
+        with suppress(PackageNotFoundError):
+            yield f"{package} {version(package)}"
+    yield f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
 
 
-def _number(value: float, digits: int = 3) -> str:
-    return "\N{EN DASH}" if math.isnan(value) else f"{value:.{digits}f}"
+def _base64(content: Any) -> str:
+    return base64.b64encode(bytes(content)).decode()
+
+
+def _data_uri(content: Any, name: str = "a.png") -> str:
+    return f"data:image/{'svg+xml' if Path(name).suffix == '.svg' else 'png'};base64,{_base64(content)}"

@@ -20,6 +20,7 @@ class Summary:
     seconds: Array  # (Q,)
     answered: Array  # (Q,)
     kinds: Array  # (Q,) such as the cut that each scan got
+    first: Array  # (Q,) the column that ranks first
 
     def key(self) -> Row:
         return {"protocol": self.protocol, "method": self.method, "run": self.run, "rules": self.rules}

@@ -20,13 +20,21 @@ def _revive(item: dict[str, Any]) -> Any:
     return getattr(import_module(item["module"]), item["class"]).from_config(item["config"])
 
 
-def _run(settings: str, files: dict[str, str | list[str]]) -> str | None:
+def _as_paths(value: str | list[str] | int) -> Path | list[Path] | int:
+    """A count of threads comes with the files, since a change to it is no reason for a rerun."""
+    return (
+        Path(value)
+        if isinstance(value, str)
+        else list(map(Path, value))
+        if isinstance(value, list)
+        else value
+    )
+
+
+def _run(settings: str, files: dict[str, Any]) -> str | None:
     try:
         job = json.loads(settings, object_hook=_revive)
-        paths = {
-            name: Path(file) if isinstance(file, str) else list(map(Path, file))
-            for name, file in files.items()
-        }
+        paths = {name: _as_paths(value) for name, value in files.items()}
         import_module(f"partwhole.stages.{job['stage']}").run(**job["arguments"], **paths)
     except InputError as error:
         return str(error)

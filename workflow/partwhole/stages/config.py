@@ -10,6 +10,8 @@ from typing import Any
 import jsonschema
 import yaml
 
+from partwhole.correspondence.parts import Cutter
+from partwhole.correspondence.recipe import Objective, Plan, Resolution, Schedule
 from partwhole.errors import InputError
 from partwhole.evaluation.fusion import Fusion
 from partwhole.methods.registry import build_method, method_names
@@ -36,6 +38,7 @@ def load_schema(path: Path) -> Schema:
 
 def configurables(config: Config) -> Iterable[Configured]:
     kinds: list[type[Configured]] = [*SCANNERS.values(), Triangulator, QueryFilter, Fusion]
+    kinds += [Plan, Cutter, Resolution, Objective, Schedule]
     for kind in kinds:
         yield from kind.from_config(config).tree()
     for name in method_names():

@@ -8,6 +8,8 @@ from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
+TEMPLATES = {".html", ".css", ".js", ".csv"}
+
 
 @cache
 def fingerprint(*modules: str) -> str:
@@ -36,7 +38,7 @@ def _examine(module: str) -> tuple[str, list[str]]:
         place = root.parent
     if place.is_dir():
         # Templates are code too.
-        data = [file.read_text("utf-8") for file in sorted(place.glob("*.html"))]
+        data = [file.read_text("utf-8") for file in sorted(place.glob("*.*")) if file.suffix in TEMPLATES]
         source = place / "__init__.py"
     else:
         data, source = [], place.with_suffix(".py")

@@ -23,9 +23,7 @@ class Model:
 
     @property
     def key(self) -> str:
-        """Names its cache files: recognisable, unique, and safe in any shell or file system."""
-        stem = re.sub(r"[^A-Za-z0-9]+", "_", self.file.stem)[:40]
-        return f"{stem}-{hashlib.sha256(os.fsencode(self.path)).hexdigest()[:10]}"
+        return safe_key(self.file.stem, self.path)
 
     def official_scans(self) -> list[Path]:
         """The scans that the data set brings, as `views_20/<stem>_<view>.off` beside the mesh."""
@@ -37,6 +35,12 @@ class Model:
         buffers = sorted(self.file.parent.glob("*.bin")) if self.file.suffix.lower() == ".gltf" else []
         statuses = [file.stat() for file in (self.file, *buffers) if file.exists()]
         return [number for status in statuses for number in (status.st_size, status.st_mtime_ns)]
+
+
+def safe_key(stem: str, identity: str) -> str:
+    """Names cache files: recognisable, unique, and safe in any shell or file system."""
+    stem = re.sub(r"[^A-Za-z0-9]+", "_", stem)[:40]
+    return f"{stem}-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:10]}"
 
 
 def find_models(folder: Path) -> dict[str, Model]:

@@ -5,11 +5,14 @@ from typing import Any
 
 from partwhole import store
 from partwhole.files import replacing
-from partwhole.report.page import Example, render_page
-from partwhole.report.tables import read_numbers
+from partwhole.report.page import Results, render_page
+from partwhole.report.retrieval import Protocol
+from partwhole.report.scanning import Example
+from partwhole.report.tables import read_csv
 from partwhole.shapes.shape import Shape
 from partwhole.stages.records import read_model
 from partwhole.stages.score import read_summaries
+from partwhole.stages.score_matches import read_exhibits
 
 
 def run(
@@ -20,16 +23,41 @@ def run(
     scores: list[Path],
     sweeps: list[Path],
     truths: list[Path],
+    galleries: list[Path],
     models: list[Path],
     rays: list[Path],
     meshes: list[Path],
+    matching: list[Path],
     output: Path,
+    files: Path,
 ) -> None:
     """`labels`, `models`, `rays` and `meshes` are of an example of each class; `sweeps`, of `fused`."""
-    examples = [_example(*parts) for parts in zip(labels, models, rays, meshes)]
-    scans = dict(zip(config["protocols"], map(store.read, truths)))
-    swept = dict(zip(fused, map(read_numbers, sweeps)))
-    page = render_page(config, read_summaries(scores), scans, swept, examples, skipped)
+    names, summaries, swept = (
+        config["protocols"],
+        read_summaries(scores),
+        dict(zip(fused, map(read_csv, sweeps))),
+    )
+    protocols = [
+        Protocol(
+            name,
+            store.read(truth),
+            [s for s in summaries if s.protocol == name],
+            swept.get(name, []),
+            config["seed"],
+        )
+        for name, truth in zip(names, truths)
+    ]
+    results = Results(
+        config,
+        protocols,
+        {name: list(store.read_each(file)) for name, file in zip(names, galleries)},
+        [_example(*parts) for parts in zip(labels, models, rays, meshes)],
+        [exhibit for table in matching for exhibit in read_exhibits(table.parent)],
+        skipped,
+    )
+    page, exhibits = render_page(results)
+    for exhibit in exhibits:
+        exhibit.save(files)
     with replacing(output) as temporary:
         temporary.write_text(page, "utf-8", "backslashreplace")
 

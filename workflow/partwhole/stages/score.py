@@ -23,7 +23,8 @@ def run(protocol: str, method: str, truth: Path, matrix: Path, output: Path) -> 
             distances, seconds = store.read(matrix, [f"distances/{name}", f"seconds/{name}"]).values()
             for rules in RULES:
                 scores = score_queries(distances, facts, rules)
-                yield shared | scores | {"run": name, "rules": rules, "seconds": seconds}
+                about = {"run": name, "rules": rules, "seconds": seconds, "first": distances.argmin(axis=1)}
+                yield shared | scores | about
 
     store.write_each(output, records())
 
@@ -31,12 +32,13 @@ def run(protocol: str, method: str, truth: Path, matrix: Path, output: Path) -> 
 def read_summaries(paths: list[Path]) -> list[Summary]:
     return [
         Summary(
-            **{name: str(record[name]) for name in ("protocol", "method", "run", "rules")},
+            protocol=str(record["protocol"]),
+            method=str(record["method"]),
+            run=str(record["run"]),
+            rules=str(record["rules"]),
             truth=as_truth(record),
             scores={name: record[name] for name in (*MEASURES, "precision")},
-            seconds=record["seconds"],
-            answered=record["answered"],
-            kinds=record["kinds"],
+            **{name: record[name] for name in ("seconds", "answered", "kinds", "first")},
         )
         for path in paths
         for record in store.read_each(path)

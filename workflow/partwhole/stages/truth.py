@@ -16,7 +16,10 @@ def run(
     """`targets` are the keys of the models that are searched."""
     models = find_models(Path(dataset))
     scans: list[dict[str, Any]] = [
-        {"models": views.stem, "query_classes": _printable(models[views.stem].label)} | view | mesh
+        {"models": views.stem, "paths": _printable(models[views.stem].path)}
+        | {"query_classes": _printable(models[views.stem].label)}
+        | view
+        | mesh
         for views, faces in zip(rays, meshes)
         for view, mesh in zip(
             store.read_each(views, ["face", "kind"]),

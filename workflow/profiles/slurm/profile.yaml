@@ -15,10 +15,12 @@ groups:
   describe_queries: models
   join_matrix: scores
   score_matrix: scores
+  sample_shapes: shapes
 group-components:
   models: 10
+  shapes: 50
 
-# Megabytes and minutes: about twice what docs/cluster.md measured. A group gets the sum of its jobs' minutes.
+# Megabytes and minutes: about twice what docs/results.md measured. A group gets the sum of its jobs' minutes.
 default-resources:
   mem_mb: 1500 * attempt
   runtime: 1 * attempt
@@ -35,5 +37,21 @@ set-resources:
     runtime: 10 * attempt
   list_truth:
     runtime: 10 * attempt
+  draw_gallery:
+    mem_mb: (1500 + 2 * input.size_mb) * attempt
+    runtime: 10 * attempt
   write_report:
     runtime: 10 * attempt
+  cut_test_shapes:
+    runtime: 5 * attempt
+  train_compass:
+    mem_mb: 2000 * attempt
+    runtime: 15 * attempt
+  train_matcher: # it resumes after a timeout. Add gpu: 1 to use one
+    mem_mb: 2000 * attempt
+    runtime: 90 * attempt
+  match_parts:
+    mem_mb: 2000 * attempt
+    runtime: 20 * attempt
+  score_matches:
+    runtime: 5 * attempt

@@ -1,0 +1,1 @@
+"""Which point of a whole each point of a part is, after Bracha, Dagès and Kimmel."""

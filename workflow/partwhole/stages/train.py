@@ -1,0 +1,57 @@
+"""Train a matcher, from where a killed run stopped if there was one."""
+
+import hashlib
+import sys
+from pathlib import Path
+
+import torch
+
+from partwhole import store
+from partwhole.correspondence.orientation import Target
+from partwhole.correspondence.recipe import Objective, Resolution, Schedule
+from partwhole.correspondence.surface import Surface
+from partwhole.correspondence.training import Training
+from partwhole.correspondence.weights import Weights, read_compass
+from partwhole.report.tables import write_csv
+from partwhole.stages.fingerprint import fingerprint
+from partwhole.stages.sampled import read_groups
+
+REFERENCE_POINTS, MAX_REFERENCES = 400, 20
+
+
+def run(
+    layer: str,
+    objective: Objective,
+    schedule: Schedule,
+    resolution: Resolution,
+    training: list[Path],
+    validation: list[Path],
+    compass: Path,
+    output: Path,
+    history: Path,
+    threads: int,
+) -> None:
+    # Not an output of the rule, since Snakemake deletes those when a job is killed.
+    checkpoint = output.with_suffix(".checkpoint.h5")
+    stamps = [(file.name, file.stat().st_mtime_ns) for file in training + validation]
+    job = hashlib.sha256(
+        ascii([layer, objective, schedule, stamps, fingerprint(__name__)]).encode()
+    ).hexdigest()
+    groups, trainer = read_groups(training), Training(layer, objective, schedule)
+    if checkpoint.exists() and (state := store.read(checkpoint))["job"] == job:
+        trainer.resume(state)
+        print(f"{layer}: resuming at step {trainer.history[-1][0]}", file=sys.stderr)
+    torch.set_num_threads(threads)
+    try:
+        for state in trainer.run(groups, read_groups(validation)):
+            store.write(checkpoint, {"job": job, **state})
+            step, loss, error = trainer.history[-1]
+            print(f"{layer}: step {step}, loss {loss:.3g}, validation error {error:.2f}", file=sys.stderr)
+    finally:
+        torch.set_num_threads(1)
+    with torch.no_grad():
+        firsts = (Surface.from_record(group.wholes[0]()) for group in groups[:MAX_REFERENCES])
+        references = [Target.of(trainer.matcher, whole, REFERENCE_POINTS) for whole in firsts]
+    Weights(trainer.matcher, read_compass(store.read(compass)), resolution, references).write(output)
+    write_csv(history, [dict(zip(("step", "loss", "validation_error"), row)) for row in trainer.history])
+    checkpoint.unlink()

@@ -95,7 +95,9 @@ def write_track(folder: Path, views: int) -> list[Path]:
 
 
 def inspecting(dataset: Path, large: int) -> Iterator[Case]:
-    files = {"4,000 triangles": DOG, "5 million points": dog_scan(5_000_000)}
+    files = {"4,000 triangles": DOG, "5 million points, PLY": dog_scan(5_000_000)}
+    np.savetxt("scan.xyz", read_shape(dog_scan(5_000_000)).vertices, "%.6f")
+    files["5 million points, XYZ"] = Path("scan.xyz")
     files |= {
         f"2 million triangles, {suffix.upper()}": dog(2_000_000, suffix)
         for suffix in ("ply", "stl", "obj", "off")

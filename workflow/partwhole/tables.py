@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -32,21 +33,20 @@ class Table:
         if "#" in text and (cell := re.search(r"#(N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?)", text)):
             raise InputError(f"holds the spreadsheet error {cell[0]}")
         header: list[str] = []
-        lines = io.StringIO(text)
-        while (line := lines.readline()) and len(header) < MAX_HEADER_LINES:
+        for found in takewhile(lambda _: len(header) < MAX_HEADER_LINES, re.finditer(r".+", text)):
+            line = found[0]
             delimiter = _delimiter(line)
             fields = [field.strip() for field in line.split(delimiter) if field.strip()]
             numbers = sum(is_number(field.replace(",", ".")) for field in fields)
             if numbers >= max(min_columns, len(fields) / 2 + 0.5) and not line.lstrip().startswith(
                 ("#", "//")
             ):
-                body = line + lines.read()
+                body = text[found.start() :]
                 body = body if delimiter == "," else body.replace(",", ".")
                 if delimiter:
                     body = re.sub(rf"[ \t{delimiter}]+(?=\n|\Z)", "", body)  # empty cells and rows
-                table = cls(
-                    header, body.partition("\n")[0].partition("#")[0].split(delimiter), body, delimiter
-                )
+                first = re.split(r"[#\n]", body[: len(line)], maxsplit=1)[0]
+                table = cls(header, first.split(delimiter), body, delimiter)
                 table._check_header()
                 return table
             if fields:
@@ -71,7 +71,8 @@ class Table:
         """The chosen columns, or all of them, as float64 (rows, columns)."""
         body = re.sub(r"//.*", "", self.body) if "//" in self.body else self.body
         try:
-            return np.loadtxt(io.StringIO(body), delimiter=self.delimiter, usecols=columns, ndmin=2)
+            lines = io.BytesIO(body.encode())  # a StringIO would take four bytes a letter
+            return np.loadtxt(lines, delimiter=self.delimiter, usecols=columns, ndmin=2, encoding="utf-8")
         except ValueError:
             raise InputError(self._first_fault(body, columns)) from None
 

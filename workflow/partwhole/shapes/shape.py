@@ -6,6 +6,8 @@ import numpy as np
 
 from partwhole.arrays import Array
 
+BLOCK = 8192  # faces whose corners fit in the processor's cache
+
 
 @dataclass(frozen=True, eq=False)
 class Shape:
@@ -21,8 +23,11 @@ class Shape:
 
     def area_vectors(self) -> Array:
         """Each face's normal times its area, (F, 3)."""
-        a, b, c = (self.vertices.take(corner, axis=0) for corner in self.faces.T)
-        return np.cross(b - a, c - a) / 2
+        vectors = np.empty(self.faces.shape)
+        for start in range(0, len(vectors), BLOCK):
+            a, b, c = (self.vertices.take(corner, axis=0) for corner in self.faces[start : start + BLOCK].T)
+            vectors[start : start + BLOCK] = np.cross(b - a, c - a) / 2
+        return vectors
 
     def face_areas(self) -> Array:
         """(F,)"""
@@ -38,12 +43,14 @@ class Shape:
             return self
         used = np.zeros(len(self.vertices), bool)
         used[self.faces] = True
+        if used.all():
+            return self
         return Shape(self.vertices[used], (np.cumsum(used) - 1)[self.faces])
 
     def bounds(self) -> tuple[Array, Array]:
         """The lowest and highest corner, each (3,), of the box round the faces, or round bare points."""
-        columns = np.ascontiguousarray(self.compact().vertices.T)
-        return columns.min(axis=1), columns.max(axis=1)
+        columns = self.compact().vertices.T
+        return np.array([column.min() for column in columns]), np.array([column.max() for column in columns])
 
     def transformed(self, matrix: Array) -> "Shape":
         """Moved by a (4, 4) affine matrix."""

@@ -17,7 +17,7 @@ import numpy as np
 import trimesh
 
 import partwhole
-from partwhole.geometry.remesh import split_long_edges
+from partwhole.geometry.refine import split_long_edges
 from partwhole.scanning.raycast import Posed
 from partwhole.shapes.collection import find_meshes
 from partwhole.shapes.formats import off, ply

@@ -11,7 +11,7 @@ from partwhole import store
 from partwhole.correspondence.parts import punch_holes
 from partwhole.geometry.frames import random_rotation
 from partwhole.geometry.paths import distances_from, keep_vertices, pieces
-from partwhole.geometry.remesh import split_long_edges
+from partwhole.geometry.refine import split_long_edges
 from partwhole.shapes.formats import ply
 from partwhole.shapes.shape import Shape
 

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from helpers import box, demo_model
 from partwhole.descriptors.context_matching import least_costs, pack_views
 from partwhole.descriptors.shape_context_2d import mirrored, shape_contexts_2d
-from partwhole.descriptors.zfec import zernike, zfec
+from partwhole.descriptors.zfec import disc_moments, zernike, zfec
 from partwhole.geometry.outline import Silhouette, scan_silhouette
 from partwhole.methods.shared.outlines import Outlines
 from partwhole.scanning.raycast import Raster, Scanner, random_pose
@@ -31,13 +31,14 @@ def scipy_cost(a, b):
 @given(st.floats(0, 7), st.floats(1, 2), st.booleans())
 def test_zernike_and_zfec_ignore_rotation_scale_and_mirroring(angle, scale, mirror):
     before, after = draw(1.5 * HOOK), draw(scale * np.exp(1j * angle) * (HOOK.conj() if mirror else HOOK))
-    assert np.abs(zernike(after) - zernike(before)).sum() < 0.06 * zernike(before).sum()
+    first, second = zernike(disc_moments(before)), zernike(disc_moments(after))
+    assert np.abs(second - first).sum() < 0.06 * first.sum()
     assert np.abs(zfec(Silhouette.fill(after)) - zfec(Silhouette.fill(before))).sum() < 0.09
 
 
 def test_a_disc_is_orthogonal_to_every_other_zernike_polynomial():
     disc = cv2.circle(np.zeros((512, 512), np.uint8), (256, 256), 250, 1, cv2.FILLED)
-    assert zernike(disc).max() < 0.02
+    assert zernike(disc_moments(disc)).max() < 0.02
     np.testing.assert_allclose(zfec(Silhouette.fill(disc))[-2:], [0, 1], atol=0.02)
 
 

@@ -9,9 +9,10 @@ from scipy.spatial import KDTree
 from helpers import box, edge_uses, sphere
 from partwhole.geometry.clustering import adaptive_clusters, fuzzy_c_means
 from partwhole.geometry.harris import harris_keypoints, spaced
-from partwhole.geometry.remesh import face_the_sky, split_long_edges, weld
+from partwhole.geometry.refine import split_long_edges, weld
 from partwhole.geometry.sphere import enclosing_sphere
 from partwhole.geometry.surface import surface_axes
+from partwhole.geometry.winding import face_the_sky
 from partwhole.scanning.raycast import random_pose
 from partwhole.shapes.sample import sample_surface
 from partwhole.shapes.shape import Shape

@@ -10,8 +10,8 @@ import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.correspondence.collection import Member, by_group
-from partwhole.correspondence.layouts import read_member, read_part, to_unit_area
 from partwhole.correspondence.parts import Cutter
+from partwhole.correspondence.reading import read_member, read_part, to_unit_area
 from partwhole.errors import naming
 from partwhole.geometry.voronoi import remesh
 from partwhole.shapes.shape import Shape

@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 
 from partwhole.arrays import Array
 from partwhole.errors import InputError
-from partwhole.geometry.remesh import split_long_edges, weld
+from partwhole.geometry.refine import split_long_edges, weld
 from partwhole.geometry.spectrum import vertex_normals
 from partwhole.geometry.voronoi import remesh, without_crumbs
 from partwhole.geometry.winding import wind_outwards

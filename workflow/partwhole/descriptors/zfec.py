@@ -18,30 +18,26 @@ def zfec(silhouette: Silhouette) -> Array:
     """A vector (47,), scaled so that ZFEC's distance is the L1 distance. Zero for an empty silhouette."""
     if not silhouette.contours:
         return np.zeros(LENGTH, np.float32)
-    moments = _disc_moments(silhouette.mask)
+    moments = disc_moments(silhouette.mask)
     longest = silhouette.contours[0]
     points = along(longest, np.arange(FOURIER_SAMPLES) / FOURIER_SAMPLES)
     fourier = np.abs(np.fft.rfft(np.abs(points - points.mean())))[1 : FOURIER_TERMS + 1]
     eccentricity = abs(moments[2, 0] / moments[0, 1]) ** 2
     area = sum(abs((contour.conj() * np.roll(contour, 1)).imag.sum()) / 2 for contour in silhouette.contours)
     circularity = 4 * np.pi * area / sum(map(perimeter, silhouette.contours)) ** 2
-    halves = [block / (2 * block.sum() or 1) for block in (_magnitudes(moments), fourier)]
+    halves = [block / (2 * block.sum() or 1) for block in (zernike(moments), fourier)]
     return np.concatenate([*halves, [eccentricity, circularity]], dtype=np.float32)
 
 
-def zernike(mask: Array) -> Array:
-    """Magnitudes (35,) of a binary image's Zernike moments up to order 10, over that of order 0."""
-    return _magnitudes(_disc_moments(mask))
-
-
-def _magnitudes(moments: Array) -> Array:
+def zernike(moments: Array) -> Array:
+    """Magnitudes (35,) of the Zernike moments up to order 10, over that of order 0, from `disc_moments`."""
     magnitudes = np.abs(_polynomials() @ moments.ravel())
     return magnitudes[1:] / magnitudes[0]
 
 
 @cache
 def _polynomials() -> Array:
-    """Each Zernike moment as a sum of the moments that `_disc_moments` gives."""
+    """Each Zernike moment as a sum of the moments that `disc_moments` gives."""
     pairs = [(n, m) for n in range(ORDER + 1) for m in range(n % 2, n + 1, 2)]
     table = np.zeros((len(pairs), ORDER + 1, ORDER // 2 + 1))
     for i, (n, m) in enumerate(pairs):
@@ -52,7 +48,7 @@ def _polynomials() -> Array:
 
 
 @vector_kernel
-def _disc_moments(mask: Array) -> Array:
+def disc_moments(mask: Array) -> Array:
     """[m, k]: the sum of conj(z)^m |z|^2k over the pixels, with the shape fitted to the unit disc."""
     rows, columns = np.nonzero(mask)
     x, y = columns - columns.mean(), rows - rows.mean()

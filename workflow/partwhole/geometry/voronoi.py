@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 
 from partwhole.arrays import Array
 from partwhole.geometry.paths import edge_graph, keep_vertices, nearest_source, pieces
-from partwhole.geometry.remesh import split_long_edges
+from partwhole.geometry.refine import split_long_edges
 from partwhole.jit import kernel
 from partwhole.shapes.shape import Shape
 

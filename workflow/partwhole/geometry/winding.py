@@ -1,12 +1,31 @@
-"""Turning the faces of a smooth mesh outwards, whether or not it is closed."""
+"""Turning faces outwards: by what can be seen, for a modeller's mesh, or by curvature, for a smooth part."""
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from partwhole.arrays import Array
-from partwhole.geometry.frames import unit
+from partwhole.geometry.frames import axes_towards, fibonacci_directions, unit
+from partwhole.geometry.render import render
 from partwhole.shapes.shape import Shape
+
+SKY_DIRECTIONS, SKY_RESOLUTION = 64, 256
+
+
+def face_the_sky(mesh: Shape) -> Shape:
+    """Wind each face of a centred mesh towards the side from which more of the sky sees it."""
+    vectors, radius = mesh.area_vectors(), np.linalg.norm(mesh.vertices, axis=1).max()
+    votes = np.zeros(len(mesh.faces))
+    for axes in axes_towards(fibonacci_directions(SKY_DIRECTIONS)):
+        hits = np.bincount(
+            render(mesh, axes, SKY_RESOLUTION, radius).face.ravel() + 1, minlength=len(votes) + 1
+        )
+        votes += hits[1:] * np.sign(vectors @ axes[2])
+    # Faces too small or too hidden to be hit follow the file's winding if that proved reliable.
+    reliable = abs(votes.sum()) > 0.8 * np.abs(votes).sum()
+    otherwise = votes.sum() if reliable else (vectors * mesh.vertices[mesh.faces[:, 0]]).sum(axis=1)
+    turned = np.where(votes != 0, votes, otherwise) < 0
+    return Shape(mesh.vertices, np.where(turned[:, None], mesh.faces[:, ::-1], mesh.faces))
 
 
 def wind_outwards(mesh: Shape) -> Shape:
@@ -18,9 +37,7 @@ def wind_outwards(mesh: Shape) -> Shape:
     sides = connected_components(coo_array((np.ones(2 * len(first)), links), (2 * count,) * 2), False)[1]
     piece, sign = sides.reshape(2, count).min(axis=0), np.where(sides[:count] <= sides[count:], 1, -1)
     normals, centres = unit(mesh.area_vectors()) * sign[:, None], mesh.vertices[mesh.faces].mean(axis=1)
-    bends = lengths * ((normals[second] - normals[first]) * unit(centres[second] - centres[first])).sum(
-        axis=1
-    )
+    bends = lengths * np.vecdot(normals[second] - normals[first], unit(centres[second] - centres[first]))
     convexity = np.bincount(piece[first], bends, 2 * count)
     bending = np.bincount(piece[first], np.abs(bends), 2 * count)
     # A piece that is not clearly convex or concave keeps to the file's habit.

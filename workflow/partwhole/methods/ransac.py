@@ -12,7 +12,7 @@ import numpy as np
 
 from partwhole.arrays import Array, Arrays
 from partwhole.errors import InputError
-from partwhole.geometry.remesh import face_the_sky
+from partwhole.geometry.winding import face_the_sky
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Fit, Method, Undescribable
 from partwhole.settings import setting

@@ -32,10 +32,7 @@ def stray_points(count: int, rng: np.random.Generator) -> Array:
 
 def on_table(model: Shape, side: float) -> Shape:
     """The model, then two faces for a square table top under its lowest y."""
-    top = np.array([[-1, 0, -1], [-1, 0, 1], [1, 0, 1], [1, 0, -1]]) * side / 2 + [
-        0,
-        model.vertices[:, 1].min(),
-        0,
-    ]
+    top = np.array([[-1, 0, -1], [-1, 0, 1], [1, 0, 1], [1, 0, -1]]) * side / 2
+    top[:, 1] = model.vertices[:, 1].min()
     faces = len(model.vertices) + np.array([[0, 1, 2], [0, 2, 3]])
     return Shape(np.vstack([model.vertices, top]), np.vstack([model.faces, faces]))

@@ -7,18 +7,17 @@ import numpy as np
 
 from partwhole.arrays import Arrays
 from partwhole.descriptors.desire import DEGREES, LENGTH, desire
-from partwhole.errors import InputError
-from partwhole.geometry.clustering import adaptive_clusters
 from partwhole.geometry.sphere import enclosing_sphere
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer
+from partwhole.methods.shared.clusters import Clustering
 from partwhole.methods.shared.keypoints import Keypoints, Surface
 from partwhole.settings import setting
 from partwhole.shapes.shape import Shape
 
 
 @dataclass(frozen=True)
-class Parts(Describer):
+class Parts(Describer, Clustering):
     """Lengths are in diagonals."""
 
     name = "parts"
@@ -26,17 +25,9 @@ class Parts(Describer):
 
     keypoints: Keypoints = Keypoints()
     keypoint_share: float = setting(0.02, exclusiveMinimum=0, maximum=1)
-    join: float = setting(0.1, minimum=0)
-    separation: float = setting(0.2, exclusiveMinimum=0)
-    min_size: int = setting(10, minimum=1)
-    passes: int = setting(10, minimum=1, maximum=1000)
     sphere_scale: float = setting(1.0, exclusiveMinimum=0)
     resolution: int = setting(256, minimum=16, maximum=2048)
     rays: int = setting(64, minimum=2 * DEGREES, maximum=1024)
-
-    def __post_init__(self) -> None:
-        if self.separation <= self.join:
-            raise InputError(f"config: {self.section}.separation must be greater than {self.section}.join")
 
     def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
         """`whole` (472,) and `parts` (P, 472)"""
@@ -52,7 +43,7 @@ class Parts(Describer):
     def cut(self, surface: Surface) -> Iterator[Shape]:
         """For each cluster, the faces that lie wholly in its sphere."""
         mesh = surface.mesh
-        labels = adaptive_clusters(surface.keypoints, self.join, self.separation, self.min_size, self.passes)
+        labels = self.clusters(surface.keypoints)
         for label in range(labels.max() + 1):
             centre, radius = enclosing_sphere(surface.keypoints[labels == label])
             offsets = mesh.vertices - centre

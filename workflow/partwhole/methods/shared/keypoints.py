@@ -8,8 +8,9 @@ import numpy as np
 from partwhole.arrays import Array, Arrays
 from partwhole.geometry.frames import unit
 from partwhole.geometry.harris import harris_keypoints, spaced
-from partwhole.geometry.remesh import face_the_sky, split_long_edges, weld
+from partwhole.geometry.refine import split_long_edges, weld
 from partwhole.geometry.surface import largest_faces, surface_axes
+from partwhole.geometry.winding import face_the_sky
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Undescribable
 from partwhole.settings import setting

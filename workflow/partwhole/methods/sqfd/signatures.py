@@ -6,11 +6,10 @@ import numpy as np
 
 from partwhole.arrays import Array, Arrays
 from partwhole.descriptors.spin_image import johnson_spin_images
-from partwhole.errors import InputError
-from partwhole.geometry.clustering import adaptive_clusters
 from partwhole.geometry.frames import unit
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer
+from partwhole.methods.shared.clusters import Clustering
 from partwhole.methods.shared.keypoints import Keypoints, Surface
 from partwhole.methods.shared.support import Support
 from partwhole.scanning.raycast import Raster
@@ -22,7 +21,7 @@ KINDS = ("sc", "spin")
 
 
 @dataclass(frozen=True)
-class Signatures(Describer):
+class Signatures(Describer, Clustering):
     name = "signatures"
     section = "sqfd"
 
@@ -33,15 +32,7 @@ class Signatures(Describer):
     keypoint_share: float = setting(0.02, exclusiveMinimum=0, maximum=1)
     spin_width: int = setting(25, minimum=2, maximum=100)
     target_edge: float = setting(1.5, exclusiveMinimum=0)  # in ray spacings
-    join: float = setting(0.1, minimum=0)
-    separation: float = setting(0.2, exclusiveMinimum=0)
-    min_size: int = setting(10, minimum=1)
-    passes: int = setting(10, minimum=1, maximum=1000)
     seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.separation <= self.join:
-            raise InputError(f"config: {self.section}.separation must be greater than {self.section}.join")
 
     def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
         # A spin image's bin is the mesh's edge length. A model's own edges are arbitrary, so use a scan's.
@@ -71,9 +62,7 @@ class Signatures(Describer):
         return found
 
     def _signature(self, values: Array) -> tuple[Array, Array]:
-        labels = adaptive_clusters(
-            values, self.join, self.separation, self.min_size, self.passes, keep_leftovers=True
-        )
+        labels = self.clusters(values, keep_leftovers=True)
         members = labels == np.unique(labels)[:, None]  # all -1, so one cluster, if none survived
         return np.array([values[rows].mean(axis=0) for rows in members]), members.mean(axis=1)
 

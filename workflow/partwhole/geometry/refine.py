@@ -1,14 +1,11 @@
-"""Making a modeller's mesh fit for methods that walk over vertices."""
+"""Joining and adding vertices, for methods that walk over them. The surface stays where it is."""
 
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.frames import axes_towards, fibonacci_directions
-from partwhole.geometry.render import render
 from partwhole.shapes.shape import Shape
 
 WELD_TOLERANCE = 1e-7  # of the model's size
-SKY_DIRECTIONS, SKY_RESOLUTION = 64, 256
 
 
 def weld(mesh: Shape) -> Shape:
@@ -19,22 +16,6 @@ def weld(mesh: Shape) -> Shape:
     faces = faces[np.sort(np.unique(np.sort(faces), axis=0, return_index=True)[1])]
     solid = Shape(mesh.vertices[first], faces).face_areas() > 0
     return Shape(mesh.vertices[first], faces[solid]).compact() if solid.any() else mesh
-
-
-def face_the_sky(mesh: Shape) -> Shape:
-    """Wind each face of a centred mesh towards the side from which more of the sky sees it."""
-    vectors, radius = mesh.area_vectors(), np.linalg.norm(mesh.vertices, axis=1).max()
-    votes = np.zeros(len(mesh.faces))
-    for axes in axes_towards(fibonacci_directions(SKY_DIRECTIONS)):
-        hits = np.bincount(
-            render(mesh, axes, SKY_RESOLUTION, radius).face.ravel() + 1, minlength=len(votes) + 1
-        )
-        votes += hits[1:] * np.sign(vectors @ axes[2])
-    # Faces too small or too hidden to be hit follow the file's winding if that proved reliable.
-    reliable = abs(votes.sum()) > 0.8 * np.abs(votes).sum()
-    otherwise = votes.sum() if reliable else (vectors * mesh.vertices[mesh.faces[:, 0]]).sum(axis=1)
-    turned = np.where(votes != 0, votes, otherwise) < 0
-    return Shape(mesh.vertices, np.where(turned[:, None], mesh.faces[:, ::-1], mesh.faces))
 
 
 def split_long_edges(mesh: Shape, vertex_count: int) -> Shape:

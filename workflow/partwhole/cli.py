@@ -183,6 +183,8 @@ def _complain(error: InputError | str) -> None:
 
 
 def main() -> None:
+    # Our matrices are small. More threads gain nothing, and on a busy machine they spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         commands()
     except InputError as error:

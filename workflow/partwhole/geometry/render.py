@@ -43,19 +43,21 @@ def render(
     face = np.full((resolution, resolution), -1, np.int32)
     pixels_per_unit = resolution / (2 * half_width)
     projected = mesh.vertices @ (axes.T * [pixels_per_unit, pixels_per_unit, 1])
-    if distance < math.inf:  # this map keeps planes flat and makes the rays parallel
-        projected /= 1 - projected[:, 2:] / distance
-    _rasterise(projected, mesh.faces, height, face)
+    _rasterise(projected, float(distance), mesh.faces, height, face)
     return DepthImage(axes, half_width, height, face, distance)
 
 
 @kernel
-def _rasterise(projected: Array, faces: Array, height: Array, face: Array) -> None:
+def _rasterise(projected: Array, distance: float, faces: Array, height: Array, face: Array) -> None:
     size = len(height)
     middle = (size - 1) / 2
     # The first pixel centre at or after each vertex. Most faces of a fine mesh span none, and end here.
     cells = np.empty((len(projected), 2), np.int32)
     for v in range(len(projected)):
+        if distance < math.inf:  # this map keeps planes flat and makes the rays parallel
+            shrink = 1 - projected[v, 2] / distance
+            for axis in range(3):
+                projected[v, axis] /= shrink
         for axis in range(2):
             projected[v, axis] += middle
             cells[v, axis] = math.ceil(min(max(projected[v, axis], 0.0), size))

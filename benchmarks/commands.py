@@ -53,6 +53,7 @@ def measured(*words: object) -> tuple[str, float, float]:
 @cache
 def dog(triangles: int, suffix: str = "ply") -> Path:
     mesh, path = split_long_edges(read_shape(DOG), triangles // 2), Path(f"dog{triangles}/dog.{suffix}")
+    path.parent.mkdir(exist_ok=True)
     if suffix in ("ply", "off"):
         (ply if suffix == "ply" else off).write(path, mesh)
     else:

@@ -52,25 +52,27 @@ def oriented_points(mesh: Shape, count: int) -> Array:
 
 
 def flakes(points: Array, normals: Array, reach: float | None = None) -> Shape:
-    """A small triangle at each of the points (N, 3); by default, large enough to meet its neighbours."""
+    """A small hexagon at each of the points (N, 3); by default, large enough to meet its neighbours."""
     if reach is None:
         from scipy.spatial import KDTree  # slow to import
 
         reach = np.median(KDTree(points).query(points[:: len(points) // 200 + 1], [min(8, len(points))])[0])
-    return _triangles(points[:, None] + 1.5 * reach * _spokes(normals))
+    corners = points[:, None] + reach * _spokes(normals, 6)
+    return _triangles(corners[:, [0, 1, 2, 2, 3, 4, 4, 5, 0, 0, 2, 4]])
 
 
 def rods(ends: Array, radius: float) -> Shape:
     """Thin bars between pairs of points (N, 2, 3)."""
-    spokes = radius * _spokes(ends[:, 1] - ends[:, 0])
+    spokes = radius * _spokes(ends[:, 1] - ends[:, 0], 3)
     a, b = ends[:, :1] + spokes, ends[:, 1:] + spokes
     next_a, next_b = np.roll(a, 1, axis=1), np.roll(b, 1, axis=1)
     return _triangles(np.stack([a, b, next_b, a, next_b, next_a], axis=2))
 
 
-def _spokes(directions: Array) -> Array:
-    """Three unit vectors (N, 3, 3) across each direction."""
-    return np.array([[1.0, 0], [-0.5, 0.87], [-0.5, -0.87]]) @ axes_towards(directions)[:, :2]
+def _spokes(directions: Array, count: int) -> Array:
+    """Unit vectors (N, count, 3) across each direction."""
+    angles = 2 * np.pi * np.arange(count) / count
+    return np.column_stack([np.cos(angles), np.sin(angles)]) @ axes_towards(directions)[:, :2]
 
 
 def _triangles(corners: Array) -> Shape:

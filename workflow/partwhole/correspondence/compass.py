@@ -39,10 +39,10 @@ def train_compass(shapes: Sequence[Callable[[], Arrays]], schedule: Schedule) ->
     narrow, round_about = replace(schedule, turn=schedule.turn / 2), Rotation.from_euler(schedule.up, np.pi)
     for step in range(schedule.compass_steps):
         optimiser.param_groups[0]["lr"] = 2 * schedule.rate_at(step / schedule.compass_steps)
-        surface = Surface.from_record(shapes[rng.integers(len(shapes))]())
+        surface = Surface.from_record(shapes[int(rng.integers(len(shapes)))]())
         turns = tensor(np.array([np.eye(3), round_about.as_matrix(), Rotation.random(rng=rng).as_matrix()]))
         votes = compass(
             surface, torch.stack([augmented(surface.turned(turn), narrow, rng) for turn in turns])
         )
-        compass.descend(optimiser, softplus(votes[..., 0] * tensor([[-1], [1], [1]])).mean())
+        compass.descend(optimiser, softplus(votes[..., 0] * tensor([-1, 1, 1])[:, None]).mean())
     return compass.eval()

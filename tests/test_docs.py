@@ -17,7 +17,7 @@ def examples(page):
     return re.findall(r"```(sh|python) test\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_examples(page, tmp_path):
     if page.stem == "correspondence":
         need_learn()

@@ -12,12 +12,13 @@ from partwhole.geometry.winding import wind_outwards
 from partwhole.shapes.shape import Shape
 
 
-def test_a_spheres_eigenvalues_are_l_times_l_plus_one():
+@pytest.mark.parametrize("count", [4, 9, 12, 16])
+def test_a_spheres_eigenvalues_are_l_times_l_plus_one(count):
     need_learn()
-    areas, values, vectors = eigenpairs(sphere(1, 3), 16)
-    degrees = np.repeat(range(4), [1, 3, 5, 7])
+    areas, values, vectors = eigenpairs(sphere(1, 3), count)
+    degrees = np.repeat(range(4), [1, 3, 5, 7])[:count]
     np.testing.assert_allclose(values, degrees * (degrees + 1), rtol=0.02, atol=1e-6)
-    np.testing.assert_allclose(vectors.T * areas @ vectors, np.eye(16), atol=1e-6)
+    np.testing.assert_allclose(vectors.T * areas @ vectors, np.eye(count), atol=1e-6)
     assert areas.sum() == pytest.approx(sphere(1, 3).area())
 
 

@@ -9,6 +9,8 @@ from partwhole.geometry.frames import axes_towards, unit
 from partwhole.geometry.paths import edge_uses
 from partwhole.shapes.shape import Shape
 
+SPARE = 8  # on a symmetric mesh, the solver can miss repeats among its last eigenvalues
+
 
 def vertex_normals(mesh: Shape) -> Array:
     """Unit normals (V, 3), weighted by area."""
@@ -31,12 +33,11 @@ def eigenpairs(mesh: Shape, count: int) -> tuple[Array, Array, Array]:
     start = np.random.default_rng(0).normal(size=len(areas))
     values, vectors = eigsh(
         (root @ stiffness @ root).tocsc(),
-        min(count, len(areas) - 1),
+        min(count + SPARE, len(areas) - 1),
         sigma=-1 / areas.sum(),
         v0=start,
-        tol=1e-6,
     )
-    return areas, values.clip(0), root @ vectors
+    return areas, values[:count].clip(0), root @ vectors[:, :count]
 
 
 def gradients(mesh: Shape, functions: Array) -> Array:

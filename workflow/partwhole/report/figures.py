@@ -12,6 +12,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 from numpy.typing import ArrayLike
 
 from partwhole.arrays import Array
@@ -49,6 +50,7 @@ def plot(series: Series, x_label: str, y_label: str, joined: bool = True, **opti
     with _drawing(x_label, y_label, **options) as drawing:
         _draw_series(drawing.axes, series, joined)
         if options.get("xscale") == "log":  # the usual labels are formulas
+            drawing.axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             drawing.axes.xaxis.set_major_formatter("{x:g}")
             drawing.axes.xaxis.set_minor_formatter("")
     return drawing.svg

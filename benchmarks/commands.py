@@ -144,7 +144,8 @@ def searching(dataset: Path, large: int) -> Iterator[Case]:
     right = np.mean([result["matches"][0]["model"] == Path(result["query"]).name for result in results])
     median, slow = 1000 * np.quantile([result["seconds"] for result in results], [0.5, 0.95])
     yield Case(
-        f"{len(scans)} scans: median {median:.0f} ms, 95% in {slow:.0f} ms, {right:.0%} source first",
+        f"{large:,} models, {len(scans)} scans: median {median:.0f} ms, 95% in {slow:.0f} ms,"
+        f" {right:.0%} source first",
         ["search", library, *scans],
         None,
     )

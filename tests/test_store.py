@@ -52,3 +52,9 @@ def test_no_flipped_bit_gives_a_wrong_number(tmp_path, rng):
         except InputError:
             refused += 1
     assert refused > 50
+
+
+def test_a_mesh_in_a_librarys_place_is_not_called_damaged(tmp_path):
+    (path := tmp_path / "scan.ply").write_text("ply\n")
+    with pytest.raises(InputError, match="not a partwhole file; a library or weights belong here"):
+        store.read(path)

@@ -70,6 +70,9 @@ def _open(path: Path) -> Iterator[h5py.File]:
                     raise InputError(f"has format version {version}; this partwhole reads {FORMAT_VERSION}")
                 yield file
         except (OSError, KeyError, RuntimeError):
+            # Most likely a scan given in a library's place, which must not be deleted.
+            if path.suffix != ".h5" and not h5py.is_hdf5(path):
+                raise InputError("not a partwhole file; a library or weights belong here") from None
             raise InputError(
                 "damaged, or not a partwhole file; if partwhole made it, delete it and run again"
             ) from None

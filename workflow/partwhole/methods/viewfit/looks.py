@@ -34,7 +34,9 @@ def shaded_views(model: Shape) -> Array:
     for axis in range(3):
         for sign in (1, -1):
             up, first, second = np.roll(principal, -axis, axis=0) * [[sign], [1], [sign]]
-            for towards in (0.8 * first + 0.5 * second + 0.35 * up, -0.5 * first - 0.8 * second + 0.35 * up):
+            # From opposite sides, so that the axes' signs, which depend on pose, only reorder the views.
+            for side in (1, -1):
+                towards = side * (0.8 * first + 0.5 * second) + 0.35 * up
                 right = unit(np.cross(up, towards))
                 axes = np.array([right, np.cross(unit(towards), right), unit(towards)])
                 flat = model.vertices @ axes[:2].T

@@ -1,6 +1,7 @@
 """A tiny run of `snakemake correspondence`."""
 
 import os
+import re
 import signal
 
 import numpy as np
@@ -72,14 +73,21 @@ def test_a_killed_training_resumes_and_ends_as_an_unbroken_one(project):
     weights = project.results / "correspondence/weights/softmax.h5"
     unbroken = store.read(weights)
     weights.unlink()
-    process = project.start("weights", start_new_session=True)
+    arguments = "weights", "-c1"  # one thread, as the unbroken training had
+    process = project.start(*arguments, start_new_session=True)
     next(line for line in process.stdout if "step 40" in line)
     os.killpg(process.pid, signal.SIGKILL)
     process.communicate()
     assert not weights.exists()
-    assert "resuming at step" in project.start("weights").communicate()[0]
+    assert "resuming at step" in project.start(*arguments).communicate()[0]
     if not pytest.importorskip("torch").cuda.is_available():  # a GPU's sums vary from run to run
         np.testing.assert_equal(store.read(weights), unbroken)
+
+
+@pytest.mark.parametrize(("target", "threads"), [("weights", ["4"] * 2), ("correspondence", ["2"] * 3)])
+def test_training_leaves_no_core_idle(project, target, threads):
+    plan = project.start(target, "-c4", "--dry-run", "--forceall", "--quiet", "host").communicate()[0]
+    assert re.findall(r"^ +threads: (\d+)", plan, re.MULTILINE) == threads
 
 
 def test_a_missing_data_set_is_named(project):

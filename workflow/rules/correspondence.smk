@@ -28,6 +28,13 @@ def giving_parts(split):
         return shapes().needed(split)
 
 
+def training_threads(wildcards):
+    """Matchers share the cores: their matrices are small, so two jobs of one thread end sooner than two of two."""
+    alone = set(workflow.dag_settings.targets) == {"weights"}
+    matchers = 1 if alone else len(set(PLAN.runs) & set(LAYERS)) or 1
+    return max(1, min(4, (workflow.cores or 4) // matchers))
+
+
 rule sample_shapes:
     input:
         TOKEN,
@@ -57,8 +64,9 @@ rule train_compass:
         output=RESULTS + "/cache/correspondence/compass.h5",
     params:
         lambda w: settings("train_compass", schedule=Schedule.from_config(CONFIG)),
+    threads: training_threads
     run:
-        execute(params, input, output)
+        execute(params, input, output, threads=threads)
 
 
 rule train_matcher:
@@ -79,8 +87,7 @@ rule train_matcher:
             schedule=Schedule.from_config(CONFIG),
             resolution=RESOLUTION,
         ),
-    # Its matrices are small: two jobs of one thread each end sooner than two of two.
-    threads: max(1, min(4, (workflow.cores or 4) // max(1, len(set(PLAN.runs) & set(LAYERS)))))
+    threads: training_threads
     run:
         execute(params, input, output, threads=threads)
 

@@ -9,7 +9,7 @@ import torch
 from partwhole import store
 from partwhole.correspondence.orientation import Target
 from partwhole.correspondence.recipe import Objective, Resolution, Schedule
-from partwhole.correspondence.surface import Surface
+from partwhole.correspondence.surface import Surface, using_threads
 from partwhole.correspondence.training import Training
 from partwhole.correspondence.weights import Weights, read_compass
 from partwhole.report.tables import write_csv
@@ -41,14 +41,11 @@ def run(
     if checkpoint.exists() and (state := store.read(checkpoint))["job"] == job:
         trainer.resume(state)
         print(f"{layer}: resuming at step {trainer.history[-1][0]}", file=sys.stderr)
-    torch.set_num_threads(threads)
-    try:
+    with using_threads(threads):
         for state in trainer.run(groups, read_groups(validation)):
             store.write(checkpoint, {"job": job, **state})
             step, loss, error = trainer.history[-1]
             print(f"{layer}: step {step}, loss {loss:.3g}, validation error {error:.2f}", file=sys.stderr)
-    finally:
-        torch.set_num_threads(1)
     with torch.no_grad():
         firsts = (Surface.from_record(group.wholes[0]()) for group in groups[:MAX_REFERENCES])
         references = [Target.of(trainer.matcher, whole, REFERENCE_POINTS) for whole in firsts]

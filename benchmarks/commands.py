@@ -17,12 +17,12 @@ import numpy as np
 import trimesh
 
 import partwhole
-from partwhole.geometry.refine import split_long_edges
+from partwhole.geometry.mesh.refine import split_long_edges
+from partwhole.io.collection import find_meshes
+from partwhole.io.formats import off, ply
+from partwhole.io.models import read_normalized
+from partwhole.io.read import read_shape
 from partwhole.scanning.raycast import Posed
-from partwhole.shapes.collection import find_meshes
-from partwhole.shapes.formats import off, ply
-from partwhole.shapes.normalize import read_normalized
-from partwhole.shapes.read import read_shape
 from partwhole.shapes.sample import sample_surface
 from partwhole.shapes.shape import Shape
 

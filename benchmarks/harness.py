@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.shapes.collection import find_meshes
+from partwhole.io.collection import find_meshes
+from partwhole.io.read import read_shape
 from partwhole.shapes.normalize import normalize
-from partwhole.shapes.read import read_shape
 from partwhole.shapes.shape import Shape
 
 HERE = Path(__file__).parent

@@ -9,8 +9,8 @@ import numpy as np
 from pyFM.functional import FunctionalMapping
 from pyFM.mesh import TriMesh
 
-from partwhole import store
-from partwhole.correspondence.scoring import geodesic_errors
+from partwhole.evaluation.geodesic import geodesic_errors
+from partwhole.io import store
 from partwhole.report.tables import read_csv
 
 

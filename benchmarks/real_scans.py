@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 import partwhole
-from partwhole.shapes.read import read_shape
+from partwhole.io.read import read_shape
 
 
 def main() -> None:

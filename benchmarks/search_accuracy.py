@@ -19,11 +19,11 @@ from joblib import Parallel, delayed
 import partwhole
 from partwhole.arrays import Array
 from partwhole.evaluation.measures import Truth, score_queries
+from partwhole.io.models import read_normalized
 from partwhole.library.query import Match
+from partwhole.pipeline.plan.models import Model, find_models, split_unseen
 from partwhole.scanning.raycast import PROTOCOLS, SCANNERS, Posed, RangeScan
-from partwhole.shapes.normalize import read_normalized
 from partwhole.shapes.shape import Shape
-from partwhole.stages.plan import Model, find_models, split_unseen
 
 CASES = ["posed", "noisy", "occluded", "sensor", "merged", "unseen"]
 COLUMNS = ["source first", "NN", "MAP", "verified, if right", "verified, if wrong", "aligned, if right"]

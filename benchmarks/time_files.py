@@ -8,7 +8,7 @@ import open3d as o3d
 import trimesh
 
 from harness import Comparison, cpu_seconds
-from partwhole.shapes.read import read_shape
+from partwhole.io.read import read_shape
 
 
 def comparisons(dataset: Path) -> Iterator[Comparison]:

@@ -8,8 +8,8 @@ import open3d as o3d
 from scipy.spatial import KDTree
 
 from harness import Comparison, cpu_seconds, pcl_seconds, some_models
-from partwhole.geometry.neighbours import nearest_neighbours
-from partwhole.geometry.normals import estimate_normals
+from partwhole.geometry.points.neighbours import nearest_neighbours
+from partwhole.geometry.points.normals import estimate_normals
 from partwhole.scanning.icosahedron import FACES, VERTICES, face_axes
 from partwhole.scanning.raycast import Posed, RangeScan, Raster, Scanner
 from partwhole.scanning.triangulate import Triangulator

@@ -10,7 +10,7 @@ import partwhole
 from harness import Comparison
 from partwhole.evaluation.labels import read_labels
 from partwhole.evaluation.measures import Truth, average, score_queries
-from partwhole.shapes.collection import find_meshes
+from partwhole.io.collection import find_meshes
 from partwhole.shapes.shape import Shape
 
 SCANS = 40

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 import trimesh
 
-from partwhole import store
+from partwhole.io import store
+from partwhole.io.read import read_shape
 from partwhole.shapes.normalize import normalize
-from partwhole.shapes.read import read_shape
 from partwhole.shapes.shape import Shape
 
 ROOT = Path(__file__).parents[1]

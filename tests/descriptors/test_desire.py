@@ -3,7 +3,7 @@ import pytest
 
 from helpers import box, demo_model, sphere
 from partwhole.descriptors.desire import desire
-from partwhole.geometry.radial import farthest_hits, sphere_grid
+from partwhole.geometry.mesh.radial import farthest_hits, sphere_grid
 from partwhole.scanning.raycast import random_pose
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from helpers import demo_model
 from partwhole.descriptors.occupancy import occupancy_codes, principal_frames
-from partwhole.geometry.cloud import Cloud
-from partwhole.methods.viewfit.shortlist import possible_frames
+from partwhole.geometry.points.cloud import Cloud
+from partwhole.recognition.propose import possible_frames
 from partwhole.scanning.raycast import random_pose
 
 DOG = demo_model("quadruped/dog")

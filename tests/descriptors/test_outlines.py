@@ -9,7 +9,7 @@ from helpers import box, demo_model
 from partwhole.descriptors.context_matching import least_costs, pack_views
 from partwhole.descriptors.shape_context_2d import mirrored, shape_contexts_2d
 from partwhole.descriptors.zfec import disc_moments, zernike, zfec
-from partwhole.geometry.outline import Silhouette, scan_silhouette
+from partwhole.geometry.images.outline import Silhouette, scan_silhouette
 from partwhole.methods.shared.outlines import Outlines
 from partwhole.scanning.raycast import Raster, Scanner, random_pose
 from partwhole.scanning.triangulate import Triangulator

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 import partwhole
 from helpers import DEMO, command, demo_model, need, need_learn
 from partwhole import InputError, Shape
-from partwhole.methods.viewfit.looks import dinov2_features, shaded_views
+from partwhole.recognition.dinov2 import dinov2_features, shaded_views
 from partwhole.scanning.raycast import Posed, Raster
 
 need_learn()

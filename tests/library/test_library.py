@@ -8,11 +8,12 @@ from PIL import Image
 
 import partwhole
 from helpers import DEMO, FILES, command, demo_model
-from partwhole import InputError, Shape, store
+from partwhole import InputError, Shape
+from partwhole.io import store
+from partwhole.io.formats import ply
+from partwhole.io.read import read_shape
 from partwhole.library import build
 from partwhole.scanning.raycast import Noisy, Occluded, Posed, Raster, Sensor
-from partwhole.shapes.formats import ply
-from partwhole.shapes.read import read_shape
 from partwhole.shapes.sample import sample_surface
 
 NAMES = [

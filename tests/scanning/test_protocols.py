@@ -4,7 +4,7 @@ from scipy.optimize import linprog
 
 from helpers import box, sphere
 from partwhole.geometry.frames import random_rotation
-from partwhole.geometry.render import render
+from partwhole.geometry.images.render import render
 from partwhole.scanning.raycast import Noisy, Occluded, Posed, Raster, Sensor
 
 RASTER = Raster(128)

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import box, demo_model, edge_uses, shared, sphere
-from partwhole.geometry.neighbours import nearest_neighbours
-from partwhole.geometry.normals import estimate_normals
+from partwhole.geometry.points.neighbours import nearest_neighbours
+from partwhole.geometry.points.normals import estimate_normals
 from partwhole.scanning.holes import fill_triangular_holes
 from partwhole.scanning.raycast import Posed, Raster, Scanner
 from partwhole.scanning.triangulate import Triangulator

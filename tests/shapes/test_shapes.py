@@ -8,10 +8,10 @@ import partwhole
 from helpers import FILES, box
 from partwhole import InputError, Shape
 from partwhole.geometry.frames import random_rotation
-from partwhole.shapes.collection import find_meshes
+from partwhole.io.collection import find_meshes
+from partwhole.io.polygons import split_polygons
+from partwhole.io.read import read_shape
 from partwhole.shapes.normalize import normalize
-from partwhole.shapes.polygons import split_polygons
-from partwhole.shapes.read import read_shape
 
 
 @given(st.integers(4, 30), st.integers(0, 1000))

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from scipy.spatial.transform import Rotation
 
-from partwhole.geometry.voronoi import remesh
+from partwhole.geometry.mesh.voronoi import remesh
 from partwhole.shapes.shape import Shape
 
 BODIES, VERTICES = 400, 2600

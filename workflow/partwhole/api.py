@@ -10,8 +10,8 @@ import numpy as np
 from partwhole.arrays import Array, Arrays
 from partwhole.errors import InputError
 from partwhole.evaluation import measures, track
-from partwhole.shapes.convert import ShapeLike, as_shape, naming_source
-from partwhole.shapes.normalize import read_normalized
+from partwhole.io.convert import ShapeLike, as_shape, naming_source
+from partwhole.io.models import read_normalized
 from partwhole.shapes.shape import Shape
 
 if TYPE_CHECKING:
@@ -81,8 +81,8 @@ def match(whole: ShapeLike, part: ShapeLike, weights: File | None = None, fast: 
     from partwhole.correspondence.recipe import BUNDLED_WEIGHTS, require_learn
 
     require_learn()
-    from partwhole.correspondence.matching import Whole
-    from partwhole.correspondence.weights import Weights
+    from partwhole.correspondence.inference.matching import Whole
+    from partwhole.correspondence.inference.weights import Weights
 
     return Whole(Weights.read(Path(weights or BUNDLED_WEIGHTS)), whole, fast).match(part)
 

@@ -8,12 +8,12 @@ from partwhole.errors import InputError
 from partwhole.evaluation.fusion import Fusion
 from partwhole.methods.registry import build_method, describers, method_names
 from partwhole.scanning.raycast import PROTOCOLS as SCANNER_OF
-from partwhole.stages.config import checked, load_schema
-from partwhole.stages.jobs import settings
-from partwhole.stages.plan import batches, find_models, split_unseen
-from partwhole.stages.preflight import lock_results, pair_with_records, readable
-from partwhole.stages.queries import QueryFilter
-from partwhole.stages.workers import run_job
+from partwhole.pipeline.plan.config import checked, load_schema
+from partwhole.pipeline.runner.jobs import settings
+from partwhole.pipeline.plan.models import batches, find_models, split_unseen
+from partwhole.pipeline.plan.preflight import lock_results, pair_with_records, readable
+from partwhole.pipeline.steps.queries import QueryFilter
+from partwhole.pipeline.runner.workers import run_job
 from snakemake.exceptions import WorkflowError
 
 HOME = Path(workflow.basedir) / "workflow"

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from partwhole.correspondence.parts import Cutter
+from partwhole.correspondence.datasets.parts import Cutter
 from partwhole.correspondence.recipe import BUNDLED_BODIES, BUNDLED_WEIGHTS, LAYERS, MODES
 from partwhole.correspondence.recipe import Objective, Plan, Resolution, Schedule
 
@@ -17,7 +17,7 @@ WEIGHTS = MATCHING + "/weights/{run}.h5"
 @cache
 def shapes():
     """Found only when a rule asks, so that retrieval needs neither these shapes nor PyTorch."""
-    from partwhole.stages.shapes_plan import Shapes
+    from partwhole.pipeline.plan.shapes import Shapes
 
     with refusing():
         return Shapes(HOME / "bodies" if PLAN.dataset == BUNDLED_BODIES else Path(PLAN.dataset).expanduser(), PLAN)

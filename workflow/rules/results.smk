@@ -1,6 +1,6 @@
 """From matrices to measures and the report."""
 
-from partwhole.stages.plan import examples, labels_hash
+from partwhole.pipeline.plan.models import examples, labels_hash
 
 
 def methods_of(protocol):

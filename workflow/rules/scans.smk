@@ -2,7 +2,7 @@
 
 from partwhole.scanning.raycast import SCANNERS
 from partwhole.scanning.triangulate import Triangulator
-from partwhole.shapes.read import reader_module
+from partwhole.io.read import reader_module
 
 
 rule normalize_model:

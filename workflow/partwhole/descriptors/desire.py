@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import sph_legendre_p
 
 from partwhole.arrays import Array
-from partwhole.geometry.radial import farthest_hits, sphere_grid
-from partwhole.geometry.render import render
-from partwhole.geometry.surface import canonical_pose
+from partwhole.geometry.images.render import render
+from partwhole.geometry.mesh.radial import farthest_hits, sphere_grid
+from partwhole.geometry.mesh.surface import canonical_pose
 from partwhole.shapes.shape import Shape
 
 LENGTH = 472

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.grid import Grid, gather, make_grid, workspace
+from partwhole.geometry.points.grid import Grid, gather, make_grid, workspace
 from partwhole.geometry.scalar import Vector, cross, dot, fast_atan2, row
 from partwhole.jit import helper, vector_kernel
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.outline import along, perimeter
+from partwhole.geometry.images.outline import along, perimeter
 from partwhole.geometry.scalar import fast_atan2
 from partwhole.jit import kernel
 

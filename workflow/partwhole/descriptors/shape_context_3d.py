@@ -6,7 +6,7 @@ import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.geometry.frames import unit
-from partwhole.geometry.grid import Grid, find_runs, gather, make_grid, workspace
+from partwhole.geometry.points.grid import Grid, find_runs, gather, make_grid, workspace
 from partwhole.geometry.scalar import cross, dot, fast_atan2, row
 from partwhole.jit import vector_kernel
 

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.grid import Grid, gather, make_grid, workspace
+from partwhole.geometry.points.grid import Grid, gather, make_grid, workspace
 from partwhole.geometry.scalar import fast_atan2, row
 from partwhole.jit import vector_kernel
 

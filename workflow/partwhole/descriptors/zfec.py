@@ -6,7 +6,7 @@ from math import factorial
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.outline import Silhouette, along, perimeter
+from partwhole.geometry.images.outline import Silhouette, along, perimeter
 from partwhole.jit import vector_kernel
 
 ORDER = 10

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from partwhole.errors import InputError, naming
 from partwhole.evaluation.track import read_cla
-from partwhole.text import decode
+from partwhole.io.text import decode
 
 
 def read_labels(folder: Path, meshes: list[str]) -> list[str]:

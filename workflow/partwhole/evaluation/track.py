@@ -14,9 +14,9 @@ import numpy as np
 from partwhole.arrays import Array
 from partwhole.errors import InputError, naming
 from partwhole.evaluation.measures import Truth
-from partwhole.files import replacing
-from partwhole.tables import Table
-from partwhole.text import Rows, decode, whole_numbers, without_comments
+from partwhole.io.files import replacing
+from partwhole.io.tables import Table
+from partwhole.io.text import Rows, decode, whole_numbers, without_comments
 
 DECOMPRESSORS: dict[str, Callable[[bytes], bytes]] = {".xz": lzma.decompress, ".gz": gzip.decompress}
 

@@ -13,17 +13,17 @@ from typing import Any
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from partwhole import store
 from partwhole.arrays import Arrays, under
 from partwhole.errors import InputError, naming
+from partwhole.io import store
+from partwhole.io.collection import find_meshes
+from partwhole.io.models import fault, read_normalized
+from partwhole.io.read import read_shape
 from partwhole.library.query import LIBRARY_VERSION, Library
 from partwhole.library.stacked import Stacked, stack
 from partwhole.methods.contract import Method
 from partwhole.methods.registry import build_method, describe_target, method_names
-from partwhole.report.pictures import oriented_points
-from partwhole.shapes.collection import find_meshes
-from partwhole.shapes.normalize import fault, read_normalized
-from partwhole.shapes.read import read_shape
+from partwhole.view.pictures import oriented_points
 
 MIN_PARALLEL = 8  # fewer models are done before other processes would have started
 PREVIEW_POINTS = 6000  # so that a library can draw its models without their files

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from partwhole import store
 from partwhole.arrays import Array, under
 from partwhole.errors import InputError
+from partwhole.io import store
+from partwhole.io.convert import ShapeLike, as_shape, naming_source
 from partwhole.library.stacked import Stacked
 from partwhole.methods.clock import EVERY_RUN, Clock
 from partwhole.methods.contract import Fit, Undescribable
 from partwhole.methods.registry import build_method, describe_query, method_names
-from partwhole.shapes.convert import ShapeLike, as_shape, naming_source
 from partwhole.shapes.shape import Shape
 
 # Covers the layout and what each method stores. A change to either needs a migration.

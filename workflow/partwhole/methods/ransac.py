@@ -12,7 +12,7 @@ import numpy as np
 
 from partwhole.arrays import Array, Arrays
 from partwhole.errors import InputError
-from partwhole.geometry.winding import face_the_sky
+from partwhole.geometry.mesh.winding import orient_by_visibility
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Fit, Method, Undescribable
 from partwhole.settings import setting
@@ -56,7 +56,7 @@ class Voxels(Describer):
     feature_radius: float = setting(5.0, minimum=1, maximum=50)
 
     def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
-        return self.describe_query(face_the_sky(model), shared, Clock())
+        return self.describe_query(orient_by_visibility(model), shared, Clock())
 
     def describe_query(self, scan: Shape, shared: Arrays, clock: Clock) -> Arrays:
         """`points` and `normals` (N, 3), and `features` (N, 33)"""

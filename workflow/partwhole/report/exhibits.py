@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from partwhole.files import replacing
+from partwhole.io.files import replacing
 from partwhole.report.tables import COMPANIONS, Row, write_csv, write_latex
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.methods.contract import Fit
-from partwhole.report.pictures import BLUE, GREY, camera, oriented_points, picture
 from partwhole.shapes.shape import Shape
+from partwhole.view.pictures import BLUE, GREY, camera, oriented_points, picture
 
 MATCHES = 5
 RANKS = {"The best": 1.0, "The median": 0.5, "One in ten is worse": 0.1}

@@ -66,7 +66,9 @@ def render_page(results: Results) -> tuple[str, list[Exhibit]]:
     }
     details = {protocol.name: protocol.details() for protocol in protocols}
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("partwhole.report", "."),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.PackageLoader(f"partwhole.{name}", ".") for name in ("report", "view")]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )

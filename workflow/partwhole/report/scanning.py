@@ -6,13 +6,13 @@ import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.geometry.frames import axes_towards, fibonacci_directions
-from partwhole.geometry.render import render
+from partwhole.geometry.images.render import render
 from partwhole.methods.shared.outlines import viewpoint_entropy
 from partwhole.report import figures
 from partwhole.report.exhibits import Picture
-from partwhole.report.pictures import BLUE, GREY, camera, flakes, picture, rods
 from partwhole.scanning.icosahedron import FACES, VERTICES
 from partwhole.shapes.shape import Shape
+from partwhole.view.pictures import BLUE, GREY, camera, picture, rods, splats
 
 STAGE_SIZE, STAGE_POINTS, ENTROPY_VIEWS = 260, 2500, 642
 
@@ -35,7 +35,7 @@ class Example:
 def scan_stages(example: Example) -> list[Picture]:
     cage = rods(VERTICES[np.stack([FACES, np.roll(FACES, 1, axis=1)], axis=2).reshape(-1, 2)] / 2, 0.004)
     points = np.random.default_rng(0).permutation(example.scan.vertices)[:STAGE_POINTS]
-    dots = flakes(points, np.broadcast_to(example.camera()[2], points.shape), 0.004)
+    dots = splats(points, np.broadcast_to(example.camera()[2], points.shape), 0.004)
     frame = Shape(example.model.vertices)
     stages = {
         "icosahedron": (

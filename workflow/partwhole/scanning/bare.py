@@ -3,10 +3,10 @@
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.cloud import clean_cloud, thin
 from partwhole.geometry.frames import principal_axes
-from partwhole.geometry.neighbours import nearest_neighbours
-from partwhole.geometry.normals import estimate_normals
+from partwhole.geometry.points.cloud import clean_cloud, thin
+from partwhole.geometry.points.neighbours import nearest_neighbours
+from partwhole.geometry.points.normals import estimate_normals
 from partwhole.scanning.triangulate import Triangulator
 from partwhole.shapes.shape import Shape
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.geometry.frames import random_rotation, unit
-from partwhole.geometry.render import render
+from partwhole.geometry.images.render import render
 from partwhole.scanning.effects import CUTS, occlude, on_table, stray_points
 from partwhole.scanning.icosahedron import FACES, VERTICES, face_axes, spread_faces
 from partwhole.settings import Configured, setting

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import radians
 
 from partwhole.arrays import Array
-from partwhole.geometry.neighbours import nearest_neighbours
-from partwhole.geometry.normals import estimate_normals
+from partwhole.geometry.points.neighbours import nearest_neighbours
+from partwhole.geometry.points.normals import estimate_normals
 from partwhole.scanning.greedy import Limits, greedy_projection
 from partwhole.scanning.holes import face_towards, fill_triangular_holes
 from partwhole.settings import Configured, setting

@@ -1,1 +1,1 @@
-"""Shapes as two arrays: reading, writing, normalising and sampling them."""
+"""Shapes as two arrays, and scans of them."""

@@ -1,12 +1,9 @@
 """The frame in which models are scanned."""
 
-from pathlib import Path
-
 import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.errors import InputError
-from partwhole.shapes.convert import ShapeLike, as_shape, naming_source
 from partwhole.shapes.shape import Shape
 
 
@@ -26,19 +23,3 @@ def normalize(mesh: Shape) -> tuple[Shape, Array]:
     to_file = np.diag([size, size, size, 1.0])
     to_file[:3, 3] = centre
     return normalized, to_file
-
-
-def read_normalized(source: ShapeLike) -> tuple[Shape, Array]:
-    """`normalize`, for a file or any other source."""
-    mesh = as_shape(source)
-    with naming_source(source):
-        return normalize(mesh)
-
-
-def fault(path: Path) -> str | None:
-    """Why a file cannot be a model, if it cannot."""
-    try:
-        read_normalized(path)
-    except InputError as error:
-        return str(error)
-    return None

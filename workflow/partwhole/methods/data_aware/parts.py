@@ -7,7 +7,7 @@ import numpy as np
 
 from partwhole.arrays import Arrays
 from partwhole.descriptors.desire import DEGREES, LENGTH, desire
-from partwhole.geometry.sphere import enclosing_sphere
+from partwhole.geometry.points.sphere import enclosing_sphere
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer
 from partwhole.methods.shared.clusters import Clustering

@@ -7,10 +7,10 @@ import numpy as np
 
 from partwhole.arrays import Array, Arrays
 from partwhole.geometry.frames import unit
-from partwhole.geometry.harris import harris_keypoints, spaced
-from partwhole.geometry.refine import split_long_edges, weld
-from partwhole.geometry.surface import largest_faces, surface_axes
-from partwhole.geometry.winding import face_the_sky
+from partwhole.geometry.mesh.harris import harris_keypoints, spaced
+from partwhole.geometry.mesh.refine import split_long_edges, weld
+from partwhole.geometry.mesh.surface import largest_faces, surface_axes
+from partwhole.geometry.mesh.winding import orient_by_visibility
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Undescribable
 from partwhole.settings import setting
@@ -51,7 +51,7 @@ class Keypoints(Describer):
     box: str = setting("principal", enum=["principal", "aligned"])
 
     def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
-        mesh = split_long_edges(face_the_sky(weld(model)), self.target_vertices)
+        mesh = split_long_edges(orient_by_visibility(weld(model)), self.target_vertices)
         return self._describe(mesh) | {"vertices": mesh.vertices, "faces": mesh.faces}
 
     def describe_query(self, scan: Shape, shared: Arrays, clock: Clock) -> Arrays:

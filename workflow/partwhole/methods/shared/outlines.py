@@ -9,8 +9,8 @@ from partwhole.arrays import Array, Arrays
 from partwhole.descriptors.shape_context_2d import shape_contexts_2d
 from partwhole.descriptors.zfec import zfec
 from partwhole.geometry.frames import axes_towards, unit
-from partwhole.geometry.outline import Silhouette, scan_silhouette
-from partwhole.geometry.render import render
+from partwhole.geometry.images.outline import Silhouette, scan_silhouette
+from partwhole.geometry.images.render import render
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Undescribable
 from partwhole.scanning.icosahedron import VERTICES

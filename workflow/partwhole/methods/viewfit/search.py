@@ -8,14 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from partwhole.arrays import Array, Arrays, under
-from partwhole.geometry.surfels import Surfels
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Fit, Method
-from partwhole.methods.viewfit.gallery import Gallery
-from partwhole.methods.viewfit.graph import build_graph, diffuse, load_graph
-from partwhole.methods.viewfit.locate import Attempt, Locator, Shelf
-from partwhole.methods.viewfit.shortlist import build_index
-from partwhole.methods.viewfit.verify import QUICK, THOROUGH
+from partwhole.recognition.graph import build_graph, diffuse, load_graph
+from partwhole.recognition.locate import Attempt, Locator, Shelf
+from partwhole.recognition.propose import build_index
+from partwhole.recognition.register import QUICK, THOROUGH
+from partwhole.recognition.templates import Gallery
+from partwhole.registration.surfels import Surfels
 
 DINOV2_WEIGHT = 3.0  # against 1 for each of the two geometric descriptors
 SHARPNESS = 10.0  # a model's vote falls with this power of its code's gap

@@ -1,0 +1,1 @@
+"""Collections with ground truth: their layouts, splits and parts."""

@@ -1,0 +1,21 @@
+"""Random changes to a network's inputs, in training. The operators and distances stay as they are."""
+
+import numpy as np
+import torch
+from scipy.spatial.transform import Rotation
+from torch import Tensor
+
+from partwhole.correspondence.model.surface import Surface, tensor
+from partwhole.correspondence.recipe import Schedule
+
+NOISE, MAX_NOISE, SCALING, SHIFT = 0.01, 0.05, 0.1, 0.03
+
+
+def augmented(surface: Surface, schedule: Schedule, rng: np.random.Generator) -> Tensor:
+    """Inputs (N, 6): turned about the up axis, tilted, shaken, scaled and shifted."""
+    turn = Rotation.from_euler(schedule.up, rng.uniform(-schedule.turn, schedule.turn), degrees=True)
+    tilt = Rotation.from_rotvec(rng.normal(0, schedule.tilt, 3), degrees=True)
+    points, normals = surface.inputs(tensor((tilt * turn).as_matrix())).chunk(2, dim=1)
+    noise = (NOISE * torch.randn_like(points)).clamp(-MAX_NOISE, MAX_NOISE)
+    scale, shift = tensor(np.array([rng.uniform(1 - SCALING, 1 + SCALING, 3), rng.normal(0, SHIFT, 3)]))
+    return torch.cat([(points + noise) * scale + shift, normals], dim=1)

@@ -1,0 +1,1 @@
+"""Files: meshes, points, tables and HDF5, read with care and written whole."""

@@ -1,0 +1,18 @@
+"""3MF, through trimesh."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import trimesh
+
+from partwhole.errors import InputError
+from partwhole.io.formats import MAX_FILE_BYTES, Polygons, refusing
+from partwhole.io.formats.scenes import flatten
+
+
+def read(data: bytes, path: Path) -> Polygons:
+    with refusing("3MF"):
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_FILE_BYTES:
+            raise InputError(f"unpacks to more than the limit of {MAX_FILE_BYTES >> 30} GiB")
+        return flatten(trimesh.load_scene(io.BytesIO(data), file_type="3mf", process=False))

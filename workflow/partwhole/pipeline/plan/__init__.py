@@ -1,0 +1,1 @@
+"""What is settled before any job starts: the config and the data set."""

@@ -1,0 +1,1 @@
+"""Running jobs: long-lived workers, and the fingerprints that decide reruns."""

@@ -1,0 +1,1 @@
+"""viewfit: which model a scan belongs to, and where."""

@@ -1,0 +1,1 @@
+"""Laying a scan on a model, and the evidence for that pose."""

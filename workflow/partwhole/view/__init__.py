@@ -1,0 +1,1 @@
+"""Pictures of shapes, for the report and `--save` alike."""

@@ -1,0 +1,79 @@
+"""Shaded pictures of meshes."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from partwhole.arrays import Array
+from partwhole.geometry.frames import axes_towards, unit
+from partwhole.geometry.images.render import render
+from partwhole.shapes.sample import sample_surface
+from partwhole.shapes.shape import Shape
+
+Colour = tuple[int, int, int] | Array  # or (F, 3), one for each face
+GREY, BLUE = (196, 196, 200), (70, 140, 225)
+OVERSAMPLING = 2
+BYTE_SCALE = 254  # a normalised model reaches 0.5, so this fits an int8
+
+
+def camera(direction: Array) -> Array:
+    """Axes (3, 3) that look back along a direction (3,), with y as nearly up as can be."""
+    w = unit(direction)
+    u = unit(np.cross([0, 1, 0] if abs(w[1]) < 0.999 else [0, 0, 1], w))
+    return np.array([u, np.cross(w, u), w])
+
+
+def picture(layers: Sequence[tuple[Shape, Colour]], axes: Array, size: int = 160) -> bytes:
+    """A PNG of meshes near the origin, framed to the first. Where two coincide, the later shows."""
+    half_width = 1.05 * np.abs(layers[0][0].vertices @ axes[:2].T).max()
+    pixels = size * OVERSAMPLING
+    canvas, nearest = np.zeros((pixels, pixels, 4), np.uint8), np.full((pixels, pixels), -np.inf)
+    light = unit(np.array([0.3, 0.5, 1.0]) @ axes)
+    for mesh, colour in layers:
+        image = render(mesh, axes, pixels, half_width)
+        shown = image.height > nearest - 0.02 * half_width
+        shade = 0.3 + 0.7 * np.abs(unit(mesh.area_vectors()[image.face[shown]]) @ light)
+        colours = np.broadcast_to(colour, mesh.faces.shape)[image.face[shown]]
+        canvas[shown] = np.column_stack([shade[:, None] * colours, np.full(len(shade), 255)])
+        nearest = np.maximum(nearest, image.height)
+    file = io.BytesIO()
+    Image.fromarray(np.rot90(canvas)).reduce(OVERSAMPLING).save(file, "PNG")
+    return file.getvalue()
+
+
+def oriented_points(mesh: Shape, count: int) -> Array:
+    """Points on a normalised model, then their halved normals, times BYTE_SCALE: (count, 6), int8."""
+    if not mesh.area() > 0:
+        return np.empty((0, 6), np.int8)
+    points, normals = sample_surface(mesh, count, np.random.default_rng(0))
+    return (np.hstack([points, normals / 2]) * BYTE_SCALE).round().clip(-127, 127).astype(np.int8)
+
+
+def splats(points: Array, normals: Array, reach: float | None = None) -> Shape:
+    """A small hexagon at each of the points (N, 3); by default, large enough to meet its neighbours."""
+    if reach is None:
+        from scipy.spatial import KDTree  # slow to import
+
+        reach = np.median(KDTree(points).query(points[:: len(points) // 200 + 1], [min(8, len(points))])[0])
+    corners = points[:, None] + reach * _spokes(normals, 6)
+    return _triangles(corners[:, [0, 1, 2, 2, 3, 4, 4, 5, 0, 0, 2, 4]])
+
+
+def rods(ends: Array, radius: float) -> Shape:
+    """Thin bars between pairs of points (N, 2, 3)."""
+    spokes = radius * _spokes(ends[:, 1] - ends[:, 0], 3)
+    a, b = ends[:, :1] + spokes, ends[:, 1:] + spokes
+    next_a, next_b = np.roll(a, 1, axis=1), np.roll(b, 1, axis=1)
+    return _triangles(np.stack([a, b, next_b, a, next_b, next_a], axis=2))
+
+
+def _spokes(directions: Array, count: int) -> Array:
+    """Unit vectors (N, count, 3) across each direction."""
+    angles = 2 * np.pi * np.arange(count) / count
+    return np.column_stack([np.cos(angles), np.sin(angles)]) @ axes_towards(directions)[:, :2]
+
+
+def _triangles(corners: Array) -> Shape:
+    return Shape(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))

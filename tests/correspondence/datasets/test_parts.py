@@ -7,7 +7,7 @@ from helpers import ROOT, body, grid
 from partwhole import InputError
 from partwhole.correspondence.datasets.benchmark import shapes_of
 from partwhole.correspondence.datasets.layouts import find_members
-from partwhole.correspondence.datasets.parts import Cutter, punch_holes
+from partwhole.correspondence.datasets.parts import Cutter
 from partwhole.correspondence.model.wormhole import wormhole_mask
 from partwhole.evaluation.geodesic import correct_shares, geodesic_errors
 from partwhole.geometry.mesh.geodesics import (
@@ -17,6 +17,7 @@ from partwhole.geometry.mesh.geodesics import (
     keep_vertices,
     pieces,
 )
+from partwhole.scanning.parts import punch_holes
 
 
 def test_holes_take_all_within_their_radius_and_leave_one_piece():

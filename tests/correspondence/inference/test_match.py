@@ -7,12 +7,12 @@ import pytest
 
 import partwhole
 from helpers import FILES, body, command, need_learn
-from partwhole.correspondence.datasets.parts import punch_holes
 from partwhole.geometry.frames import random_rotation
 from partwhole.geometry.mesh.geodesics import distances_from, keep_vertices, pieces
 from partwhole.geometry.mesh.refine import split_long_edges
 from partwhole.io import store
 from partwhole.io.formats import ply
+from partwhole.scanning.parts import punch_holes
 from partwhole.shapes.shape import Shape
 
 need_learn()

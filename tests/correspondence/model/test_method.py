@@ -9,15 +9,16 @@ need_learn()
 
 import torch
 
-from partwhole.correspondence import losses
-from partwhole.correspondence.datasets.parts import punch_holes
+from partwhole.correspondence.model import losses
 from partwhole.correspondence.model.functional_map import least_squares_map
 from partwhole.correspondence.model.network import Block, DiffusionNet
 from partwhole.correspondence.model.operators import at_samples, at_vertices
-from partwhole.correspondence.model.surface import Surface, tensor
+from partwhole.correspondence.model.surface import Surface
+from partwhole.correspondence.model.tensors import tensor
 from partwhole.correspondence.model.working import Working
 from partwhole.geometry.mesh.geodesics import keep_vertices
 from partwhole.geometry.mesh.spectrum import eigenpairs
+from partwhole.scanning.parts import punch_holes
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +28,7 @@ def mesh():
 
 def surface(mesh):
     """Of every vertex."""
-    return Surface.from_record(at_samples(mesh, at_vertices(mesh, 60), 10**6, is_part=True))
+    return Surface.of(at_samples(mesh, at_vertices(mesh, 60), 10**6, is_part=True))
 
 
 def test_the_network_has_as_many_parameters_as_the_released_one():
@@ -53,11 +54,11 @@ def test_the_losses_favour_the_true_map_and_handedness_rejects_its_mirror_image(
     )
     one_hot = torch.eye(len(whole.points), device=true.device)
     right, wrong = one_hot[true], one_hot[true[torch.randperm(len(true))]]
-    masked, unmasked = (losses.stretch(whole, part, right, wormhole) for wormhole in (True, False))
-    assert masked < unmasked < 0.1 * losses.stretch(whole, part, wrong, True)
-    assert losses.stretch(whole, whole, one_hot, False) < 1e-9
+    masked, unmasked = (losses.gromov_loss(whole, part, right, wormhole) for wormhole in (True, False))
+    assert masked < unmasked < 0.1 * losses.gromov_loss(whole, part, wrong, True)
+    assert losses.gromov_loss(whole, whole, one_hot, False) < 1e-9
     same = losses.induced_map(whole, whole, one_hot)
-    assert losses.from_identity(same @ same.T, whole, whole) < 1e-6
+    assert losses.orthogonality_loss(same, whole, whole) < 1e-6
     assert losses.handedness(part, whole.points[true], whole.normals[true]) > 0.4
     assert losses.handedness(part, whole.points[mirrored], whole.normals[mirrored]) < -0.4
 

@@ -1,11 +1,19 @@
 """A collection of shapes with ground truth, and its division into training, validation and test shapes."""
 
 import math
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 SPLITS = ("training", "validation", "test")
+
+# One group's poses: a fifth are tested, and two validate if that leaves enough to train on.
+POSES_PER_TEST, VALIDATION_POSES, MIN_POSES_TO_VALIDATE = 5, 2, 8
+# The shares of the subjects, and of their poses, at which validation and then the test begin.
+SUBJECT_SPLITS, POSE_SPLITS = (0.6, 0.8), (0.5, 0.7)
+FAUST_SPLITS = 7, 8  # likewise, by person
+FAUST_POSES = 10
 
 
 @dataclass(frozen=True)
@@ -39,8 +47,8 @@ def held_out(members: list[Member], split: str) -> list[Member]:
 
 def split_poses(members: list[Member]) -> list[Member]:
     """One group's poses, rest first. The last fifth is tested against it, and two before those validate."""
-    tested = len(members) - math.ceil(len(members) / 5)
-    trained = tested - 2 * (len(members) >= 8)
+    tested = len(members) - math.ceil(len(members) / POSES_PER_TEST)
+    trained = tested - VALIDATION_POSES if len(members) >= MIN_POSES_TO_VALIDATE else tested
     return [
         *members[1:trained],
         *held_out(members[trained:tested], "validation"),
@@ -50,7 +58,7 @@ def split_poses(members: list[Member]) -> list[Member]:
 
 def split_bodies(members: list[Member], subjects: list[int], poses: list[int]) -> list[Member]:
     """Subjects in shared poses. No subject is in two splits, and no pose but the first, which is at rest."""
-    of_subject, of_pose = _shares(subjects, 0.6, 0.8), _shares(poses, 0.5, 0.7)
+    of_subject, of_pose = _divide(subjects, SUBJECT_SPLITS), _divide(poses, POSE_SPLITS)
     chosen = []
     for member, subject, pose in zip(members, subjects, poses):
         split, at_rest = of_subject[subject], pose == min(poses)
@@ -61,13 +69,15 @@ def split_bodies(members: list[Member], subjects: list[int], poses: list[int]) -
     return chosen
 
 
-def _shares(values: list[int], *ends: float) -> dict[int, str]:
+def _divide(values: list[int], shares: tuple[float, float]) -> dict[int, str]:
+    """Each distinct value's split."""
     distinct = sorted(set(values))
-    return {value: SPLITS[sum(i >= end * len(distinct) for end in ends)] for i, value in enumerate(distinct)}
+    bounds = [share * len(distinct) for share in shares]
+    return {value: SPLITS[bisect(bounds, place)] for place, value in enumerate(distinct)}
 
 
 def split_faust(member: Member) -> Member:
     """As published, people 8 and 9 are the test. Person 7, who there trains, here validates."""
-    person, pose = divmod(int(member.name[-3:]), 10)
-    split = SPLITS[(person >= 7) + (person >= 8)]
+    person, pose = divmod(int(member.name[-3:]), FAUST_POSES)
+    split = SPLITS[bisect(FAUST_SPLITS, person)]
     return replace(member, split=split, is_whole=pose == 0)

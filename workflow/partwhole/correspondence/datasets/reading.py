@@ -7,9 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from partwhole.arrays import Array, Arrays
-from partwhole.correspondence.datasets.collection import (
-    Member,
-)
+from partwhole.correspondence.datasets.collection import Member
 from partwhole.errors import InputError, naming
 from partwhole.io.convert import as_shape
 from partwhole.io.read import read_shape
@@ -17,7 +15,8 @@ from partwhole.io.tables import Table
 from partwhole.io.text import decode, whole_numbers
 from partwhole.shapes.shape import Shape
 
-SURVIVAL = 1e-6  # a landmark survives in a PFAUST part that has a vertex this near to it
+# On a whole of area 1. A landmark survives in a PFAUST part that has a vertex this near: the files' rounding.
+SURVIVAL = 1e-6
 
 
 def read_archive(file: Path) -> Arrays:
@@ -90,7 +89,7 @@ def _read_numbers(file: Path, count: int) -> Array:
 
 def _checked(file: Path, numbers: Array, count: int) -> Array:
     """0-based, from a file that counts from 1, unless it is a .map."""
-    base = int(file.suffix != ".map")
+    base = 0 if file.suffix == ".map" else 1
     with naming(file):
         numbers = whole_numbers(numbers, "each line")
         if len(outside := numbers[(numbers < base) | (numbers >= count + base)]):

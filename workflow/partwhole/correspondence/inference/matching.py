@@ -14,12 +14,14 @@ from partwhole.correspondence.inference.orientation import Target, upright
 from partwhole.correspondence.inference.weights import Weights
 from partwhole.correspondence.model.matcher import Matcher
 from partwhole.correspondence.model.operators import at_samples, at_vertices
-from partwhole.correspondence.model.surface import DEVICE, Surface, quick_products
+from partwhole.correspondence.model.surface import Surface
+from partwhole.correspondence.model.tensors import DEVICE, quick_products
 from partwhole.correspondence.model.working import Working, carry
 from partwhole.io.convert import ShapeLike, as_shape, naming_source
 
-VERTICES = 5000  # of a whole's working mesh
-REFINEMENT_STEPS, REFINEMENT_RATE = 15, 2e-4
+VERTICES = 5000  # of a whole's working mesh: as many as the published test shapes have
+REFINEMENT_STEPS = 15  # as published
+REFINEMENT_RATE = 2e-4  # a fifth of the published rate, since these steps see only samples
 
 
 class Prepared(NamedTuple):
@@ -55,13 +57,11 @@ class Whole:
         with naming_source(source):
             working = Working.of(mesh, VERTICES, area)
         operators = at_vertices(working.mesh, resolution.eigenvectors)
-        surface = Surface.from_record(operators)
+        surface = Surface.of(operators)
         if self.fast:
             return Prepared(working, surface, surface, expected)
-        samples = Surface.from_record(
-            at_samples(working.mesh, operators, resolution.points, area is not None)
-        )
-        rotation = upright(self.weights.matcher, self.weights.compass, samples, targets, expected)
+        samples = Surface.of(at_samples(working.mesh, operators, resolution.points, is_part=area is not None))
+        rotation = upright(self.weights.matcher, self.weights.classifier, samples, targets, expected)
         return Prepared(working, surface.turned(rotation), samples.turned(rotation), rotation)
 
 
@@ -79,7 +79,6 @@ def refined(matcher: Matcher, whole: Surface, part: Surface) -> Matcher:
     matcher = replace(matcher, network=copy.deepcopy(matcher.network))
     optimiser = torch.optim.Adam(matcher.network.parameters(), REFINEMENT_RATE, fused=True)
     for _ in range(REFINEMENT_STEPS):
-        matcher.network.descend(
-            optimiser, matcher.loss(whole, part, matcher.features(whole), matcher.features(part))
-        )
+        loss = matcher.loss(whole, part, matcher.features(whole), matcher.features(part))
+        matcher.network.descend(optimiser, loss)
     return matcher

@@ -5,26 +5,26 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from torch import Tensor
 
-from partwhole.arrays import Arrays, under
+from partwhole.arrays import Arrays
 from partwhole.correspondence.inference.orientation import Target
 from partwhole.correspondence.model.matcher import MATCHERS, Matcher
 from partwhole.correspondence.model.network import DiffusionNet
-from partwhole.correspondence.model.surface import DEVICE, tensor
-from partwhole.correspondence.model.upright_classifier import Compass
+from partwhole.correspondence.model.tensors import DEVICE, named_arrays, named_tensors
+from partwhole.correspondence.model.upright_classifier import UprightClassifier
 from partwhole.correspondence.recipe import Objective, Resolution
 from partwhole.errors import InputError
 from partwhole.io import store
 
 # Covers the layout, and the network that the numbers fit. A change to either needs a migration.
 WEIGHTS_VERSION = 1
+CLASSIFIER = "compass"  # the upright classifier's name in the file
 
 
 @dataclass(frozen=True)
 class Weights:
     matcher: Matcher
-    compass: Compass
+    classifier: UprightClassifier
     resolution: Resolution
     references: list[Target]  # an upright whole of each group that it was trained on
 
@@ -33,7 +33,7 @@ class Weights:
         settings = vars(self.matcher.objective) | vars(self.resolution)
         about = {"version": WEIGHTS_VERSION, "layer": layer, "references": len(self.references)}
         arrays = named_arrays("network", self.matcher.network.state_dict())
-        arrays |= named_arrays("compass", self.compass.state_dict())
+        arrays |= classifier_record(self.classifier)
         for number, reference in enumerate(self.references):
             arrays |= named_arrays(f"references/{number}", reference._asdict())
         halved = {name: array.astype(np.float16) for name, array in arrays.items()}
@@ -51,7 +51,7 @@ class Weights:
         network.load_state_dict(named_tensors("network", arrays))
         return cls(
             MATCHERS[about["layer"]](network, Objective.from_config(about)),
-            read_compass(arrays),
+            read_classifier(arrays),
             Resolution.from_config(about),
             [
                 Target(**named_tensors(f"references/{number}", arrays))
@@ -60,15 +60,11 @@ class Weights:
         )
 
 
-def read_compass(arrays: Arrays) -> Compass:
-    compass = Compass().to(DEVICE).eval()
-    compass.load_state_dict(named_tensors("compass", arrays))
-    return compass
+def classifier_record(classifier: UprightClassifier) -> Arrays:
+    return named_arrays(CLASSIFIER, classifier.state_dict())
 
 
-def named_arrays(prefix: str, tensors: dict[str, Tensor]) -> Arrays:
-    return {f"{prefix}/{name}": value.detach().cpu().numpy().copy() for name, value in tensors.items()}
-
-
-def named_tensors(prefix: str, arrays: Arrays) -> dict[str, Tensor]:
-    return {name: tensor(array) for name, array in under(prefix, arrays).items()}
+def read_classifier(arrays: Arrays) -> UprightClassifier:
+    classifier = UprightClassifier().to(DEVICE).eval()
+    classifier.load_state_dict(named_tensors(CLASSIFIER, arrays))
+    return classifier

@@ -6,7 +6,9 @@ from torch.nn.functional import normalize
 
 from partwhole.correspondence.model.surface import Surface
 
-LOSS_POINTS = 256  # of the part, drawn afresh each time; the cost of `stretch` is in proportion
+LOSS_POINTS = 256  # of the part, drawn afresh each time; the Gromov loss costs in proportion
+LOGIT_RANGE = 30  # below a row's highest. Smaller weights change nothing, and subnormal numbers are slow
+MIN_STRETCH = 0.1  # of areas under a map. Where it collapses the surface further, orientation means little
 
 
 def similarities(of_whole: Tensor, of_part: Tensor) -> Tensor:
@@ -17,31 +19,38 @@ def similarities(of_whole: Tensor, of_part: Tensor) -> Tensor:
 def soft_map(of_whole: Tensor, of_part: Tensor, temperature: float) -> Tensor:
     """For each point of the part, a distribution over the whole's, (P, W)."""
     logits = similarities(of_whole, of_part) / temperature
-    # Smaller weights change nothing, and as subnormal numbers they are very slow.
-    logits.data.clamp_(min=logits.data.amax(dim=-1, keepdim=True) - 30)
+    logits.data.clamp_(min=logits.data.amax(dim=-1, keepdim=True) - LOGIT_RANGE)
     return logits.softmax(dim=-1)
 
 
-def stretch(whole: Surface, part: Surface, soft: Tensor, wormhole: bool) -> Tensor:
-    """The Gromov loss: how far the map is from keeping distances along the surface."""
+def gromov_loss(whole: Surface, part: Surface, soft: Tensor, wormhole: bool) -> Tensor:
+    """How far a soft map (P, W) is from keeping geodesic distances."""
     rows = torch.randperm(len(soft), device=soft.device)[:LOSS_POINTS]
-    soft, areas = soft[rows], part.areas[rows] * (len(soft) / len(rows))
-    trust = part.trust[rows][:, rows]
-    errors = (soft @ whole.distances @ soft.T - part.distances[rows][:, rows]).square()
-    # Points on different pieces have no trust at all, and no distance to keep.
-    return (errors * (trust if wormhole else trust > 0)) @ areas @ areas
+    areas = part.areas[rows] * (len(soft) / len(rows))
+    soft = soft[rows]
+    on_whole = soft @ whole.geodesics @ soft.T
+    errors = (on_whole - part.geodesics[rows][:, rows]).square()
+    mask = part.wormhole_mask[rows][:, rows]
+    on_one_piece = mask > 0  # other pairs have no distance to keep
+    return (errors * (mask if wormhole else on_one_piece)) @ areas @ areas
 
 
 def induced_map(whole: Surface, part: Surface, soft: Tensor) -> Tensor:
     """The functional map (K, K) that takes the whole's coefficients to the part's."""
-    return part.spectrum(soft @ whole.vectors)
+    return part.spectrum(soft @ whole.eigenvectors)
 
 
-def from_identity(product: Tensor, whole: Surface, part: Surface) -> Tensor:
-    """The squared distance of a (K, K) matrix from the identity, cut to the rank that a part can have."""
-    size = len(product)
-    rank = (part.values[:size] < whole.values[size - 1]).sum()
-    return (product - torch.diag(torch.arange(size, device=rank.device) <= rank).float()).square().sum()
+def orthogonality_loss(to_part: Tensor, whole: Surface, part: Surface) -> Tensor:
+    """How far a functional map (K, K) is from keeping areas."""
+    return bijectivity_loss(to_part, to_part.T, whole, part)
+
+
+def bijectivity_loss(to_part: Tensor, to_whole: Tensor, whole: Surface, part: Surface) -> Tensor:
+    """How far two functional maps (K, K) are from undoing each other, up to the rank that a part can have."""
+    size = len(to_part)
+    rank = (part.eigenvalues[:size] < whole.eigenvalues[size - 1]).sum()
+    partial_identity = torch.diag(torch.arange(size, device=rank.device) <= rank).float()
+    return (to_part @ to_whole - partial_identity).square().sum()
 
 
 def handedness(part: Surface, images: Tensor, normals: Tensor) -> Tensor:
@@ -50,6 +59,6 @@ def handedness(part: Surface, images: Tensor, normals: Tensor) -> Tensor:
     `images` (..., P, 3) are where the part's points go, and `normals` are the whole's there.
     """
     spectrum = part.spectrum(images)
-    turning = torch.linalg.cross(part.gradients[0] @ spectrum, part.gradients[1] @ spectrum)
-    cosines = (turning * normals).sum(dim=-1) / (turning.norm(dim=-1) + 0.1)
+    mapped_normals = torch.linalg.cross(part.gradients[0] @ spectrum, part.gradients[1] @ spectrum)
+    cosines = (mapped_normals * normals).sum(dim=-1) / (mapped_normals.norm(dim=-1) + MIN_STRETCH)
     return cosines @ part.areas / part.areas.sum()

@@ -6,13 +6,13 @@ import torch
 from torch import Tensor
 
 from partwhole.arrays import Array
-from partwhole.correspondence import losses
+from partwhole.correspondence.model import losses
 from partwhole.correspondence.model.functional_map import SIZE, nearest_in_spectrum, solve_map
 from partwhole.correspondence.model.network import DiffusionNet
 from partwhole.correspondence.model.surface import Surface
 from partwhole.correspondence.recipe import Objective
 
-FUNCTIONAL_MAP_TEMPERATURE = 0.07
+FUNCTIONAL_MAP_TEMPERATURE = 0.07  # of the soft map that the baseline is coupled to, as its authors have it
 
 
 @dataclass(frozen=True)
@@ -29,15 +29,13 @@ class Matcher:
     def loss(self, whole: Surface, part: Surface, of_whole: Tensor, of_part: Tensor) -> Tensor:
         soft = losses.soft_map(of_whole, of_part, self.objective.temperature)
         to_part = losses.induced_map(whole, part, soft)
-        stretch = losses.stretch(whole, part, soft, self.objective.wormhole)
-        return self.objective.stretch_weight * stretch + losses.from_identity(
-            to_part @ to_part.T, whole, part
-        )
+        gromov = losses.gromov_loss(whole, part, soft, self.objective.wormhole)
+        return self.objective.stretch_weight * gromov + losses.orthogonality_loss(to_part, whole, part)
 
     def read_out(self, whole: Surface, part: Surface, of_whole: Tensor, of_part: Tensor) -> Tensor:
         """The whole's point (P,) for each of the part's: the nearest feature, smoothed in the spectrum."""
         nearest = losses.similarities(of_whole, of_part).argmax(dim=1)
-        return nearest_in_spectrum(whole, part, part.spectrum(whole.vectors[nearest]))
+        return nearest_in_spectrum(whole, part, part.spectrum(whole.eigenvectors[nearest]))
 
     @torch.no_grad()
     def match(self, whole: Surface, part: Surface) -> Array:
@@ -48,14 +46,12 @@ class FunctionalMapMatcher(Matcher):
     """The baseline, with the losses of Cao, Roetzer and Bernard."""
 
     def loss(self, whole: Surface, part: Surface, of_whole: Tensor, of_part: Tensor) -> Tensor:
-        to_part, to_whole = (
-            solve_map(whole, part, of_whole, of_part),
-            solve_map(part, whole, of_part, of_whole),
-        )
+        to_part = solve_map(whole, part, of_whole, of_part)
+        to_whole = solve_map(part, whole, of_part, of_whole)
         soft = losses.soft_map(of_whole, of_part, FUNCTIONAL_MAP_TEMPERATURE)
         coupling = (to_part - losses.induced_map(whole, part, soft)[:SIZE, :SIZE]).square().sum()
-        there_and_back = losses.from_identity(to_part @ to_whole, whole, part)
-        return there_and_back + losses.from_identity(to_part @ to_part.T, whole, part) + coupling
+        bijectivity = losses.bijectivity_loss(to_part, to_whole, whole, part)
+        return bijectivity + losses.orthogonality_loss(to_part, whole, part) + coupling
 
     def read_out(self, whole: Surface, part: Surface, of_whole: Tensor, of_part: Tensor) -> Tensor:
         return nearest_in_spectrum(whole, part, solve_map(whole, part, of_whole, of_part))

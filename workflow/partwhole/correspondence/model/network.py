@@ -6,9 +6,13 @@ from torch import Tensor, nn
 from partwhole.correspondence.model.surface import Surface
 
 HALF_PRECISION = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+MIN_DIFFUSION_TIME = 1e-8  # a negative time would amplify high frequencies without bound
+MAX_GRADIENT_NORM = 1  # so that one odd part cannot undo the training
 
 
 class Block(nn.Module):
+    """Learned diffusion, gradient features and a perceptron. Weights files use its attributes' names."""
+
     def __init__(self, width: int, dropout: float) -> None:
         super().__init__()
         self.times = nn.Parameter(torch.zeros(width))
@@ -25,16 +29,23 @@ class Block(nn.Module):
 
     def forward(self, surface: Surface, channels: Tensor) -> Tensor:
         # Clamping the stored times, not a copy, leaves those at the floor a gradient.
-        self.times.data.clamp_(min=1e-8)
-        spectrum = surface.spectrum(channels) * torch.exp(-surface.values[:, None] * self.times)
-        first, second = surface.gradients
-        real, imaginary = self.turn(spectrum).chunk(2, dim=-1)
-        # A complex product: blind to the choice of tangent axes, but not to mirroring.
-        both = torch.cat([first, second], dim=1)
-        along = (first @ spectrum) * (both @ torch.cat([real, -imaginary], dim=-2))
-        across = (second @ spectrum) * (both @ torch.cat([imaginary, real], dim=-2))
-        mixed = torch.cat([channels, surface.vectors @ spectrum, torch.tanh(along + across)], dim=-1)
+        self.times.data.clamp_(min=MIN_DIFFUSION_TIME)
+        diffused = surface.spectrum(channels) * torch.exp(-surface.eigenvalues[:, None] * self.times)
+        gradient_features = self._gradient_features(surface, diffused)
+        mixed = torch.cat([channels, surface.eigenvectors @ diffused, gradient_features], dim=-1)
         return channels + self.mix(mixed)
+
+    def _gradient_features(self, surface: Surface, spectrum: Tensor) -> Tensor:
+        """Each channel's gradient, dotted with a learned complex mix of them all: (..., K, C) -> (..., N, C).
+
+        The complex product is blind to the choice of tangent axes, but not to mirroring.
+        """
+        d_dx, d_dy = surface.gradients
+        real, imaginary = self.turn(spectrum).chunk(2, dim=-1)
+        both = torch.cat([d_dx, d_dy], dim=1)
+        along_x = (d_dx @ spectrum) * (both @ torch.cat([real, -imaginary], dim=-2))
+        along_y = (d_dy @ spectrum) * (both @ torch.cat([imaginary, real], dim=-2))
+        return torch.tanh(along_x + along_y)
 
 
 class DiffusionNet(nn.Module):
@@ -47,7 +58,7 @@ class DiffusionNet(nn.Module):
     def descend(self, optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
         optimiser.zero_grad()
         loss.backward()
-        nn.utils.clip_grad_norm_(self.parameters(), 1)
+        nn.utils.clip_grad_norm_(self.parameters(), MAX_GRADIENT_NORM)
         optimiser.step()
 
     def forward(self, surface: Surface, inputs: Tensor) -> Tensor:

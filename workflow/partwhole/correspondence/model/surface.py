@@ -1,15 +1,13 @@
 """A shape's operators as tensors."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 
 import torch
 from torch import Tensor
 
-from partwhole.arrays import Array, Arrays
-
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+from partwhole.arrays import Arrays
+from partwhole.correspondence.model.operators import Operators
+from partwhole.correspondence.model.tensors import tensor
 
 
 @dataclass(frozen=True)
@@ -19,11 +17,15 @@ class Surface:
     points: Tensor  # (N, 3)
     normals: Tensor  # (N, 3)
     areas: Tensor  # (N,)
-    values: Tensor  # (K,)
-    vectors: Tensor  # (N, K)
+    eigenvalues: Tensor  # (K,)
+    eigenvectors: Tensor  # (N, K)
     gradients: Tensor  # (2, N, K) of the eigenvectors
-    distances: Tensor  # (N, N) along the mesh; empty at full resolution
-    trust: Tensor  # (N, N) the wormhole mask; empty but for a sampled part
+    geodesics: Tensor  # (N, N) empty at full resolution
+    wormhole_mask: Tensor  # (N, N) empty but for a sampled part
+
+    @classmethod
+    def of(cls, operators: Operators) -> "Surface":
+        return cls.from_record(operators.to_record())
 
     @classmethod
     def from_record(cls, record: Arrays) -> "Surface":
@@ -31,7 +33,7 @@ class Surface:
 
     def spectrum(self, functions: Tensor) -> Tensor:
         """The coefficients (..., K, C) of functions (..., N, C)."""
-        return (self.vectors.T * self.areas) @ functions
+        return (self.eigenvectors.T * self.areas) @ functions
 
     def centred(self) -> Tensor:
         """The points (N, 3), about the surface's own centre."""
@@ -43,30 +45,5 @@ class Surface:
         return torch.cat([each if rotations is None else each @ rotations.mT for each in both], dim=-1)
 
     def turned(self, rotation: Tensor) -> "Surface":
-        """By a (3, 3) matrix. The operators and distances are intrinsic, so they stay."""
+        """By a (3, 3) matrix. The operators and geodesics are intrinsic, so they stay."""
         return replace(self, points=self.points @ rotation.T, normals=self.normals @ rotation.T)
-
-
-def tensor(array: Array | list[float]) -> Tensor:
-    return torch.as_tensor(array, device=DEVICE).float()
-
-
-@contextmanager
-def quick_products() -> Iterator[None]:
-    """Let matrix products round their inputs, where the processor is then faster."""
-    before = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision("medium")
-    try:
-        yield
-    finally:
-        torch.set_float32_matmul_precision(before)
-
-
-@contextmanager
-def using_threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

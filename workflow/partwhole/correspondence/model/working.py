@@ -16,7 +16,9 @@ from partwhole.shapes.shape import Shape
 MIN_VERTICES = 300  # more than there are eigenvectors
 MIN_SHARE, MAX_SHARE = 0.01, 2.5  # of the whole's area; a large person has twice a small one's
 NORMAL_LENGTH = 0.03  # keeps surfaces that touch, or cross, apart in a search for neighbours
-BLEND, TEAR = 4, 0.1
+EVEN_ENOUGH = 0.8, 1.25  # a mesh with about the wanted number of vertices, by these factors, is not remeshed
+BLENDED = 4  # working vertices whose images are blended for each of the user's
+TEAR = 0.1  # images this far apart lie across a tear in the map, and a blend would land between its sides
 
 
 @dataclass(frozen=True)
@@ -37,17 +39,21 @@ class Working:
         if not own.area() > 0:
             raise InputError("has no area: every face is a line or a point")
         points = np.nan_to_num(own.vertices - np.mean(own.bounds(), axis=0), posinf=0, neginf=0)
-        mesh = wind_outwards(without_crumbs(weld(Shape(points, own.faces).compact()))[0])
-        nearest, area = KDTree(mesh.vertices).query(points)[1], mesh.area()
-        share, scale = area / (whole_area or area), (whole_area or area) ** -0.5
+        mesh, _ = without_crumbs(weld(Shape(points, own.faces).compact()))
+        mesh = wind_outwards(mesh)
+        _, nearest = KDTree(mesh.vertices).query(points)
+        area = mesh.area()
+        whole_area = whole_area or area
+        share, scale = area / whole_area, whole_area**-0.5
         if not MIN_SHARE <= share <= MAX_SHARE:
             raise InputError(
                 f"has {share:.2g} times the whole's area; give the whole first, and both in the same units"
             )
-        mesh, count = Shape(mesh.vertices * scale, mesh.faces), max(round(density * share), MIN_VERTICES)
-        if not 0.8 * count <= len(mesh.vertices) <= 1.25 * count:
-            mesh, coarse = remesh(mesh, count, np.random.default_rng(0))
-            nearest = coarse[nearest]
+        mesh = Shape(mesh.vertices * scale, mesh.faces)
+        count = max(round(density * share), MIN_VERTICES)
+        if not EVEN_ENOUGH[0] * count <= len(mesh.vertices) <= EVEN_ENOUGH[1] * count:
+            mesh, on_remeshed = remesh(mesh, count, np.random.default_rng(0))
+            nearest = on_remeshed[nearest]
         return cls(split_long_edges(mesh, MIN_VERTICES), area, points * scale, nearest, np.unique(own.faces))
 
     def places(self) -> tuple[Array, Array]:
@@ -58,10 +64,12 @@ class Working:
 
 def carry(whole: Working, part: Working, found: Array) -> Array:
     """From a map (P,) between working meshes to one between the users' own, which may be much finer."""
-    (of_whole, of_own_whole), (of_part, of_own_part) = whole.places(), part.places()
-    gaps, near = KDTree(of_part).query(of_own_part, BLEND)
+    of_whole, of_own_whole = whole.places()
+    of_part, of_own_part = part.places()
+    gaps, near = KDTree(of_part).query(of_own_part, BLENDED)
     images = of_whole[found[near]]
-    # Across a tear in the map, a blend would land between the two sides.
-    shares = (np.linalg.norm(images - images[:, :1], axis=2) < TEAR) / (gaps + 1e-9)
-    wanted = np.einsum("vn,vnx->vx", shares, images) / shares.sum(axis=1, keepdims=True)
-    return whole.used[KDTree(of_own_whole[whole.used]).query(wanted)[1]]
+    untorn = np.linalg.norm(images - images[:, :1], axis=2) < TEAR
+    weights = np.where(untorn, 1 / (gaps + 1e-9), 0)  # inverse distance weighting
+    blended = np.einsum("vn,vnx->vx", weights, images) / weights.sum(axis=1, keepdims=True)
+    _, nearest = KDTree(of_own_whole[whole.used]).query(blended)
+    return whole.used[nearest]

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 from partwhole.arrays import Array
 from partwhole.jit import kernel
 
-UNREACHED = 1e6
+UNREACHED = 1e6  # longer than any path on a whole of area 1, yet finite, so that it can be divided
 
 
 def wormhole_mask(distances: Array, to_boundary: Array, boundary: Array) -> Array:
@@ -26,6 +26,7 @@ def _finite(lengths: Array) -> Array:
 
 @kernel
 def _min_plus(a: Array, b: Array) -> Array:
+    """The min-plus matrix product: the shortest way from row i through any k to column j."""
     result = np.full((len(a), b.shape[1]), UNREACHED, np.float32)
     for i in range(len(a)):
         least = result[i]

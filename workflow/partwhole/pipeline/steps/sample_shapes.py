@@ -35,7 +35,7 @@ def run(
 def _sampled(shape: Labelled, resolution: Resolution) -> Arrays:
     working = Working.of(shape.mesh, resolution.vertices, 1.0)
     operators = at_vertices(working.mesh, resolution.eigenvectors)
-    arrays = at_samples(working.mesh, operators, resolution.points, is_part=bool(shape.kind))
+    arrays = at_samples(working.mesh, operators, resolution.points, is_part=bool(shape.kind)).to_record()
     cells = arrays.pop("cells")[working.nearest[shape.truth[:, 1]]]
     small = {
         name: array.astype(np.float32 if array.size < 20_000 else np.float16)

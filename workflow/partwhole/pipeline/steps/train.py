@@ -7,8 +7,9 @@ from pathlib import Path
 import torch
 
 from partwhole.correspondence.inference.orientation import Target
-from partwhole.correspondence.inference.weights import Weights, read_compass
-from partwhole.correspondence.model.surface import Surface, using_threads
+from partwhole.correspondence.inference.weights import Weights, read_classifier
+from partwhole.correspondence.model.surface import Surface
+from partwhole.correspondence.model.tensors import using_threads
 from partwhole.correspondence.recipe import Objective, Resolution, Schedule
 from partwhole.correspondence.training.trainer import Training
 from partwhole.io import store
@@ -49,6 +50,6 @@ def run(
     with torch.no_grad():
         firsts = (Surface.from_record(group.wholes[0]()) for group in groups[:MAX_REFERENCES])
         references = [Target.of(trainer.matcher, whole, REFERENCE_POINTS) for whole in firsts]
-    Weights(trainer.matcher, read_compass(store.read(compass)), resolution, references).write(output)
+    Weights(trainer.matcher, read_classifier(store.read(compass)), resolution, references).write(output)
     write_csv(history, [dict(zip(("step", "loss", "validation_error"), row)) for row in trainer.history])
     checkpoint.unlink()

@@ -2,7 +2,7 @@ from partwhole.methods import clock
 
 
 def test_shared_work_is_charged_in_full_to_each_run(monkeypatch):
-    monkeypatch.setattr(clock, "_now", iter([0, 1, 3, 3, 7, 15]).__next__)
+    monkeypatch.setattr(clock, "cpu_seconds", iter([0, 1, 3, 3, 7, 15]).__next__)
     timer = clock.Clock()
     with timer.running():
         with timer.only("a", "b"):

@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and the one that methods may raise."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,10 @@ from os import PathLike
 
 class InputError(ValueError):
     """Something the user supplied cannot be used. The message is one line and names the cause."""
+
+
+class Undescribable(Exception):
+    """The scan has too little in it for this method. In a benchmark it ranks at chance."""
 
 
 @contextmanager

@@ -13,20 +13,19 @@ from typing import Any
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
-from partwhole.arrays import Arrays, under
+from partwhole.arrays import Arrays
 from partwhole.errors import InputError, naming
 from partwhole.io import store
 from partwhole.io.collection import find_meshes
 from partwhole.io.models import fault, read_normalized
 from partwhole.io.read import read_shape
+from partwhole.library.preview import oriented_points
 from partwhole.library.query import LIBRARY_VERSION, Library
 from partwhole.library.stacked import Stacked, stack
 from partwhole.methods.contract import Method
-from partwhole.methods.registry import build_method, describe_target, method_names
-from partwhole.view.pictures import oriented_points
+from partwhole.methods.registry import build_method, describe_target, fit_method, method_names
 
 MIN_PARALLEL = 8  # fewer models are done before other processes would have started
-PREVIEW_POINTS = 6000  # so that a library can draw its models without their files
 
 
 @dataclass(frozen=True)
@@ -78,10 +77,10 @@ def build_library(
                 (reusable.get(checksum) or next(described) for checksum in checksums), Path(scratch)
             )
             described.close()
-            fitted = method.fit([under("description", record) for record in Stacked(models)])
+            fitted = fit_method(method, Stacked(models, "/description"))
             record: dict[str, Any] = {"about": json.dumps(about | {"models": meshes, "checksums": checksums})}
             record |= {f"models/{key}": array for key, array in models.items()}
-            record |= {f"fit/{key}": array for key, array in fitted.items()}
+            record |= {f"fit/{key}": array for key, array in fitted.items() if key not in method.keeps}
             store.write(output, record, compress=False)
     return changes
 
@@ -133,4 +132,4 @@ def _checksum(path: Path) -> str:
 def _record(method: Method, path: Path) -> Arrays:
     model, to_file = read_normalized(path)
     description = {f"description/{name}": array for name, array in describe_target(method, model).items()}
-    return description | {"to_file": to_file, "preview": oriented_points(model, PREVIEW_POINTS)}
+    return description | {"to_file": to_file, "preview": oriented_points(model)}

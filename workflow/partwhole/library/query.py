@@ -1,7 +1,7 @@
 """A library file, and searching it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -14,10 +14,15 @@ from partwhole.errors import InputError
 from partwhole.io import store
 from partwhole.io.convert import ShapeLike, as_shape, naming_source
 from partwhole.library.stacked import Stacked
-from partwhole.methods.clock import EVERY_RUN, Clock
-from partwhole.methods.contract import Fit, Undescribable
-from partwhole.methods.registry import build_method, describe_query, method_names
+from partwhole.methods.clock import Clock
+from partwhole.methods.contract import Registration, Undescribable
+from partwhole.methods.registry import build_method, describe_query, kept_columns, method_names
+from partwhole.recognition.index import ModelIndex
+from partwhole.recognition.rank import rank
+from partwhole.recognition.search import recognise
+from partwhole.shapes.scan import Scan
 from partwhole.shapes.shape import Shape
+from partwhole.timing import cpu_seconds
 
 # Covers the layout and what each method stores. A change to either needs a migration.
 LIBRARY_VERSION = 1
@@ -57,27 +62,30 @@ class Library:
 
     @cached_property
     def _fitted(self) -> Any:
-        kept = {name: self.records.column(f"description/{name}") for name in self.method.keeps}
-        return self.method.load(under("fit", self._arrays) | kept)
+        descriptions = Stacked(under("models", self._arrays), "/description")
+        return self.method.load(under("fit", self._arrays) | kept_columns(self.method, descriptions))
 
     def search(self, scan: ShapeLike, k: int = 10, same_units: bool = False) -> Result:
         """The k best models for a scan. With `same_units`, a model of another size is no match."""
         if k < 1:
             raise InputError(f"k must be 1 or more, not {k}")
         shape, fitted, to_file = as_shape(scan), self._fitted, self.records.column("to_file")
-        clock = Clock()
-        with naming_source(scan), clock.running():
+        start = cpu_seconds()
+        with naming_source(scan):
             try:
-                query = describe_query(self.method, self._suited(shape))
+                distances, fits = self._rank(Scan(self._suited(shape), same_units), fitted, to_file[:, 0, 0])
             except Undescribable:
                 raise InputError("has too little surface to search with") from None
-        with clock.running():
-            distances, fits = self.method.search(
-                query, fitted, 1 / to_file[:, 0, 0] if same_units else None, clock
-            )
         best = np.argsort(distances, kind="stable")[:k]
         matches = [_match(self.models[i], float(distances[i]), fits.get(int(i)), to_file[i]) for i in best]
-        return Result(matches, clock.spent[EVERY_RUN])
+        return Result(matches, cpu_seconds() - start)
+
+    def _rank(self, scan: Scan, fitted: Any, sizes: Array) -> tuple[Array, dict[int, Registration]]:
+        if isinstance(fitted, ModelIndex):
+            finding = recognise(scan, replace(fitted, sizes=sizes))
+            return rank(finding, list(fitted.graphs.values())[-1]), finding.registrations()
+        query = describe_query(self.method, scan.shape)
+        return self.method.search(query, fitted, 1 / sizes if scan.size_counts else None, Clock())
 
     def _suited(self, shape: Shape) -> Shape:
         if len(shape.faces):
@@ -89,7 +97,7 @@ class Library:
         return mesh_bare_points(shape.vertices)
 
 
-def _match(model: str, distance: float, fit: Fit | None, to_file: Array) -> Match:
+def _match(model: str, distance: float, fit: Registration | None, to_file: Array) -> Match:
     if fit is None:
         return Match(model, distance, None, None, False)
     return Match(

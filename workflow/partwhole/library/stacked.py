@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from partwhole.arrays import Array, Arrays, under
+from partwhole.methods.registry import Descriptions
 
 
 def stack(records: Iterable[Arrays], scratch: Path) -> Arrays:
@@ -27,11 +28,12 @@ def stack(records: Iterable[Arrays], scratch: Path) -> Arrays:
     return stacked
 
 
-class Stacked(Sequence[Arrays]):
+class Stacked(Descriptions):
     """The records that `stack` joined, without copying them."""
 
-    def __init__(self, stacked: Arrays) -> None:
-        self.values, self.shapes = under("values", stacked), under("shapes", stacked)
+    def __init__(self, stacked: Arrays, group: str = "") -> None:
+        """`group`, such as "/description", picks the names that begin so."""
+        self.values, self.shapes = under(f"values{group}", stacked), under(f"shapes{group}", stacked)
         self.starts = {
             name: np.append(0, shapes.prod(axis=1).cumsum()) for name, shapes in self.shapes.items()
         }
@@ -51,5 +53,4 @@ class Stacked(Sequence[Arrays]):
         }
 
     def column(self, name: str) -> Array:
-        """One array (records, ...) of a name whose shape is the same in every record."""
         return self.values[name].reshape(len(self), *self.shapes[name][0])

@@ -1,36 +1,12 @@
 """CPU time per run, where runs share work."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from numba.core import event
+from partwhole.timing import cpu_seconds
 
 EVERY_RUN = "*"
-
-
-class _Compiling(event.Listener):  # type: ignore[misc]
-    """Adds up the time spent compiling and loading kernels, which is no part of a query's cost."""
-
-    seconds = 0.0
-    depth = 0
-
-    def on_start(self, _: object) -> None:
-        self.seconds -= 0 if self.depth else time.process_time()
-        self.depth += 1
-
-    def on_end(self, _: object) -> None:
-        self.depth -= 1
-        self.seconds += 0 if self.depth else time.process_time()
-
-
-_compiling = _Compiling()
-event.register("numba:compiler_lock", _compiling)
-
-
-def _now() -> float:
-    return time.process_time() - _compiling.seconds
 
 
 class Clock:
@@ -52,10 +28,10 @@ class Clock:
         return self.spent[EVERY_RUN] + self.spent[run]
 
     def _charge(self, signs: dict[str, int]) -> Iterator[None]:
-        start = _now()
+        start = cpu_seconds()
         try:
             yield
         finally:
-            elapsed = _now() - start
+            elapsed = cpu_seconds() - start
             for run, sign in signs.items():
                 self.spent[run] += sign * elapsed

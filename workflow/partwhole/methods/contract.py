@@ -7,23 +7,16 @@ have any position, rotation and scale.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from partwhole.arrays import Array, Arrays
-from partwhole.errors import InputError
+from partwhole.errors import InputError, Undescribable
 from partwhole.methods.clock import Clock
+from partwhole.registration.result import Registration
 from partwhole.settings import Configured
 from partwhole.shapes.shape import Shape
 
-
-class Undescribable(Exception):
-    """The scan has too little in it for this method. It will rank at chance."""
-
-
-class Fit(NamedTuple):
-    transform: Array  # (4, 4) from the scan to the normalised model
-    error: float  # RMS distance of the scan from the model's surface, in the normalised model's units
-    verified: bool
+__all__ = ["Describer", "Method", "Registration", "Undescribable"]
 
 
 @dataclass(frozen=True)
@@ -79,8 +72,8 @@ class Method(Configured, ABC):
 
     def search(
         self, query: Arrays, fitted: Any, scales: Array | None, clock: Clock
-    ) -> tuple[Array, dict[int, Fit]]:
-        """One run's distances (T,), and a Fit for each target that the scan was aligned with.
+    ) -> tuple[Array, dict[int, Registration]]:
+        """One run's distances (T,), and a Registration for each target that the scan was aligned with.
 
         `scales` (T,), if known, is the factor from the scan's lengths to each normalised target's.
         """

@@ -14,7 +14,7 @@ from partwhole.arrays import Array, Arrays
 from partwhole.errors import InputError
 from partwhole.geometry.mesh.winding import orient_by_visibility
 from partwhole.methods.clock import Clock
-from partwhole.methods.contract import Describer, Fit, Method, Undescribable
+from partwhole.methods.contract import Describer, Method, Registration, Undescribable
 from partwhole.settings import setting
 from partwhole.shapes.sample import sample_surface
 from partwhole.shapes.shape import Shape
@@ -99,7 +99,7 @@ class Ransac(Method):
 
     def search(
         self, query: Arrays, fitted: Any, scales: Array | None, clock: Clock
-    ) -> tuple[Array, dict[int, Fit]]:
+    ) -> tuple[Array, dict[int, Registration]]:
         """The distance is the RMS gap, in tolerances, with each unmatched point counting as one."""
         if scales is not None:
             return super().search(query, fitted, scales, clock)
@@ -110,7 +110,9 @@ class Ransac(Method):
             [1 - each.fitness + each.fitness * (each.inlier_rmse / reach) ** 2 for each in found]
         )
         return distances, {
-            target: Fit(np.array(each.transformation), each.inlier_rmse, each.fitness >= VERIFIED_FITNESS)
+            target: Registration(
+                np.array(each.transformation), each.inlier_rmse, each.fitness >= VERIFIED_FITNESS
+            )
             for target, each in enumerate(found)
             if each.fitness
         }

@@ -1,12 +1,13 @@
-"""Finding methods by name, and running their describers."""
+"""Finding methods by name, running their describers, and fitting them."""
 
 import pkgutil
-from collections.abc import Callable
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from partwhole import methods
-from partwhole.arrays import Arrays, merged
+from partwhole.arrays import Array, Arrays, merged
 from partwhole.errors import InputError
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Method
@@ -62,3 +63,21 @@ def _describe(method: Method, work: Callable[[Describer, Arrays], Arrays]) -> Ar
     for name, describer in describers(method).items():
         done[name] = work(describer, merged(done[part.name] for part in describer.needs()))
     return done[method.describer.name]
+
+
+class Descriptions(Sequence[Arrays]):
+    """A collection's descriptions, which need not all be in memory."""
+
+    @abstractmethod
+    def column(self, name: str) -> Array:
+        """One array (T, ...) of a name whose shape is the same in each."""
+
+
+def fit_method(method: Method, targets: Descriptions) -> Arrays:
+    """All that the method's `load` needs, for the workflow and for a library alike."""
+    return method.fit(targets) | kept_columns(method, targets)
+
+
+def kept_columns(method: Method, targets: Descriptions) -> Arrays:
+    """The part of a fit that only repeats the descriptions, so a library need not store it."""
+    return {name: targets.column(name) for name in method.keeps}

@@ -1,53 +1,70 @@
-"""Finding the gallery entries whose codes are nearest to a scan's."""
+"""Hypotheses of model and pose, from the templates whose codes are nearest to a segment's."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
-import faiss
 import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.descriptors.occupancy import occupancy_codes, principal_frames
 from partwhole.geometry.points.cloud import Cloud
+from partwhole.recognition.index import ModelIndex, TemplateIndex
+from partwhole.recognition.segment import Segment
+from partwhole.recognition.templates import CODE_SCALE
 
-DIMENSIONS = 48
-TRAINING_SAMPLES_PER_LIST = 40
-PROBES = 8
-CODE_SCALE = 127
+UNCUT_HYPOTHESES, CUT_HYPOTHESES = 256, 2400  # a cut template is seldom cut just as the scan is
+SIZE_SLACK = 1.4  # the factor by which a template may misjudge a known size
+SIZED_SURPLUS = 4  # times as many are fetched where size counts, since most are then dropped
+# Of two principal axes with this ratio of variances: they may swap, or lie anywhere in their plane.
+MAY_SWAP, MAY_TURN = 0.5, 0.75
+RIGHT_HANDED_SIGNS = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
 
 
-class Hits(NamedTuple):
-    """Guesses at a scan's model and pose."""
-
+class Hypotheses(NamedTuple):
     models: Array  # (H,)
     gaps: Array  # (H,) squared distances between codes
-    poses: Array  # (H, 3, 4) from the scan's points to the model
+    poses: Array  # (H, 3, 4) from the segment's cloud to the normalised model
 
-    def take(self, rows: Array) -> "Hits":
-        return Hits(self.models[rows], self.gaps[rows], self.poses[rows])
-
-
-def pack_codes(codes: Array) -> Array:
-    """Unit vectors as int8."""
-    return (codes * CODE_SCALE).round().astype(np.int8)
+    def take(self, rows: Array) -> "Hypotheses":
+        return Hypotheses(self.models[rows], self.gaps[rows], self.poses[rows])
 
 
-def build_index(codes: Sequence[Array]) -> Array:
-    """An inverted file, as bytes, of each model's packed codes (E, D)."""
-    total = len(codes) * len(codes[0])
-    lists = max(1, round(math.sqrt(total) / 2))
-    rng = np.random.default_rng(0)
-    each = min(math.ceil(TRAINING_SAMPLES_PER_LIST * lists / len(codes)), len(codes[0]))
-    samples = np.concatenate([rng.choice(model, each, replace=False) for model in codes], dtype=np.float32)
-    index = faiss.index_factory(samples.shape[1], f"PCA{DIMENSIONS},IVF{lists},SQ8")
-    inverted = faiss.extract_index_ivf(index)
-    inverted.cp.niter, inverted.cp.min_points_per_centroid = 8, 1
-    index.train(samples)
-    for start in range(0, len(codes), 16):
-        index.add(np.concatenate(codes[start : start + 16], dtype=np.float32))
-    inverted.nprobe = PROBES
-    return faiss.serialize_index(index)
+class Proposal(NamedTuple):
+    """Each is ordered by gap."""
+
+    similar: Hypotheses  # never empty; they order the models that do not fit
+    possible: Hypotheses  # those worth registering
+
+
+def propose(segment: Segment, index: ModelIndex, size_counts: bool) -> Proposal:
+    templates, count = (
+        (index.cut, CUT_HYPOTHESES) if segment.partly_hidden else (index.uncut, UNCUT_HYPOTHESES)
+    )
+    if not size_counts or index.sizes is None:
+        nearest = nearest_templates(segment.cloud, templates, count)
+        return Proposal(nearest, nearest)
+    nearest = nearest_templates(segment.cloud, templates, SIZED_SURPLUS * count)
+    true_scales = segment.radius / index.sizes[nearest.models]
+    corrections = true_scales / np.linalg.norm(nearest.poses[:, 0, :3], axis=1)
+    nearest.poses[:, :, :3] *= corrections[:, None, None]
+    possible = nearest.take(np.abs(np.log(corrections)) < np.log(SIZE_SLACK))
+    return Proposal(possible if len(possible.models) else nearest, possible)
+
+
+def nearest_templates(cloud: Cloud, index: TemplateIndex, count: int) -> Hypotheses:
+    """Up to `count`, nearest first."""
+    codes, frames = index.templates
+    our_frames = possible_frames(cloud)
+    our_codes = occupancy_codes(cloud.points, np.tile(cloud.weights, (len(our_frames), 1)), our_frames)
+    rough_gaps, ids = index.inverted_file.search(our_codes * CODE_SCALE, max(count // 3, 1))
+    best = np.argsort(rough_gaps, axis=None)[: min(count, (ids >= 0).sum())]
+    ours = best // ids.shape[1]
+    models, templates = np.divmod(ids.ravel()[best], codes.shape[1])
+    gaps = ((codes[models, templates] / CODE_SCALE - our_codes[ours]) ** 2).sum(axis=1)
+    last_rows = np.tile([0, 0, 0, 1], (len(our_frames), 1, 1))
+    to_frames = np.linalg.inv(np.concatenate([our_frames, last_rows], axis=1))
+    poses = frames[models, templates].astype(float) @ to_frames[ours]
+    return Hypotheses(models, gaps, poses).take(np.argsort(gaps))
 
 
 def possible_frames(cloud: Cloud) -> Array:
@@ -56,24 +73,17 @@ def possible_frames(cloud: Cloud) -> Array:
     variances = cloud.weights @ ((cloud.points - frame[:, 3]) @ frame[:, :3]) ** 2
     turns = [np.eye(3)]
     for a, b in ((0, 1), (1, 2)):
-        likeness = variances[b] / (variances[a] or 1)
-        for angle in (90, 45, -45)[: 3 if likeness > 0.75 else 1 if likeness > 0.5 else 0]:
-            cos, sin, turn = math.cos(math.radians(angle)), math.sin(math.radians(angle)), np.eye(3)
-            turn[[a, a, b, b], [a, b, a, b]] = cos, -sin, sin, cos
-            turns.append(turn)
-    signs = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
-    frames = np.tile(frame, (4 * len(turns), 1, 1))
-    frames[:, :, :3] = frame[:, :3] @ (np.array(turns)[:, None] * signs[:, None]).reshape(-1, 3, 3)
+        ratio = variances[b] / (variances[a] or 1)
+        angles = (90, 45, -45) if ratio > MAY_TURN else (90,) if ratio > MAY_SWAP else ()
+        turns += [_turn(a, b, math.radians(angle)) for angle in angles]
+    changes = (np.array(turns)[:, None] * RIGHT_HANDED_SIGNS[:, None]).reshape(-1, 3, 3)
+    frames = np.tile(frame, (len(changes), 1, 1))
+    frames[:, :, :3] = frame[:, :3] @ changes
     return frames
 
 
-def shortlist(cloud: Cloud, index: faiss.Index, codes: Array, frames: Array, count: int) -> Hits:
-    """Up to `count` hits, nearest first, among indexed `codes` (T, E, D) and `frames` (T, E, 3, 4)."""
-    ours = possible_frames(cloud)
-    queries = occupancy_codes(cloud.points, np.tile(cloud.weights, (len(ours), 1)), ours)
-    rough, ids = index.search(queries * CODE_SCALE, max(count // 3, 1))
-    best = np.argsort(rough, axis=None)[: min(count, (ids >= 0).sum())]
-    which, (models, entries) = best // ids.shape[1], np.divmod(ids.ravel()[best], codes.shape[1])
-    gaps = ((codes[models, entries] / CODE_SCALE - queries[which]) ** 2).sum(axis=1)
-    inverses = np.linalg.inv(np.concatenate([ours, np.tile([0, 0, 0, 1], (len(ours), 1, 1))], axis=1))
-    return Hits(models, gaps, frames[models, entries].astype(float) @ inverses[which]).take(np.argsort(gaps))
+def _turn(a: int, b: int, angle: float) -> Array:
+    """The rotation (3, 3) in the plane of two axes."""
+    cos, sin, turn = math.cos(angle), math.sin(angle), np.eye(3)
+    turn[[a, a, b, b], [a, b, a, b]] = cos, -sin, sin, cos
+    return turn

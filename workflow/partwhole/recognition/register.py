@@ -1,71 +1,62 @@
-"""Checking hits in 3D: many cheaply, then ever fewer with ever more care."""
+"""Refining hypotheses by ICP: many cheaply, then ever fewer with ever more care."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.points.cloud import Cloud
-from partwhole.recognition.propose import Hits
+from partwhole.recognition.propose import Hypotheses
+from partwhole.recognition.segment import Segment
 from partwhole.registration.icp import align
 from partwhole.registration.surfels import Surfels
 
-# Lengths are in the scan's RMS radii.
-FINE_FLOOR, COARSE_FLOOR = 0.003, 0.015  # residuals below these are as good as none
+FINE_FLOOR, COARSE_FLOOR = 0.003, 0.015  # in the segment's radii: what surfels leave even of a perfect fit
 GAP_WEIGHT = 3.0  # codes see a scan's outline, which tells apart models that all contain its surface
-# A scan fits if this share of it lies within the tolerance, which grows with its own roughness.
-FITTING_SHARE, TOLERANCE, ROUGHNESSES, MAX_ROUGHNESS = 0.9, 0.008, 4.0, 0.03
-MIN_THICKNESS = 0.01  # a flat scan fits any model with a flat face, so it proves nothing
 
 
 class Round(NamedTuple):
-    hits: int
+    hypotheses: int
     per_model: int
     points: int
     steps: int
     fine: bool
 
 
-QUICK = (
-    Round(128, 16, 32, 4, False),
-    Round(32, 4, 96, 6, False),
-    Round(8, 2, 192, 4, True),
-    Round(3, 1, 768, 2, True),
+UNCUT_ROUNDS = (
+    Round(hypotheses=128, per_model=16, points=32, steps=4, fine=False),
+    Round(hypotheses=32, per_model=4, points=96, steps=6, fine=False),
+    Round(hypotheses=8, per_model=2, points=192, steps=4, fine=True),
+    Round(hypotheses=3, per_model=1, points=768, steps=2, fine=True),
 )
-THOROUGH = (
-    Round(1200, 60, 32, 4, False),
-    Round(200, 10, 64, 6, False),
-    Round(24, 2, 192, 5, True),
-    Round(4, 1, 768, 3, True),
+CUT_ROUNDS = (
+    Round(hypotheses=1200, per_model=60, points=32, steps=4, fine=False),
+    Round(hypotheses=200, per_model=10, points=64, steps=6, fine=False),
+    Round(hypotheses=24, per_model=2, points=192, steps=5, fine=True),
+    Round(hypotheses=4, per_model=1, points=768, steps=3, fine=True),
 )
 
 
-class Fits(NamedTuple):
-    """Refined hits, one for each of a few models, best first."""
+class Refined(NamedTuple):
+    """One hypothesis for each of a few models, best first."""
 
-    hits: Hits
-    costs: Array
-    errors: Array  # RMS residuals
-    misfits: Array  # up to 1 where the scan fits
+    hypotheses: Hypotheses
+    costs: Array  # (H,)
+    residuals: Array  # (H, N) each point's distance from the surface, in the segment's radii
 
 
-def verify(cloud: Cloud, hits: Hits, library: Surfels, rounds: tuple[Round, ...], scaling: bool) -> Fits:
-    """`cloud` is centred, with an RMS radius of 1."""
-    costs = hits.gaps
-    for each in rounds:
-        hits = hits.take(_best(costs, hits.models, each.hits, each.per_model))
+def register(segment: Segment, hypotheses: Hypotheses, surfels: Surfels, size_counts: bool) -> Refined:
+    cloud, costs = segment.cloud, hypotheses.gaps
+    for each in CUT_ROUNDS if segment.partly_hidden else UNCUT_ROUNDS:
+        hypotheses = hypotheses.take(_best(costs, hypotheses.models, each.hypotheses, each.per_model))
+        models, gaps, poses = hypotheses
         residuals = align(
-            cloud.points[: each.points], hits.poses, hits.models, library, each.steps, each.fine, scaling
+            cloud.points[: each.points], poses, models, surfels, each.steps, each.fine, not size_counts
         )
         floor = np.hypot(FINE_FLOOR if each.fine else COARSE_FLOOR, 2 * cloud.roughness)
-        costs = np.log1p((residuals / floor) ** 2).mean(axis=1) + GAP_WEIGHT * hits.gaps
+        cauchy_loss = np.log1p((residuals / floor) ** 2).mean(axis=1)
+        costs = cauchy_loss + GAP_WEIGHT * gaps
     order = np.argsort(costs)
-    residuals = np.sort(residuals[order])
-    tolerance = np.hypot(TOLERANCE, ROUGHNESSES * min(cloud.roughness, MAX_ROUGHNESS))
-    misfits = residuals[:, int(FITTING_SHARE * (residuals.shape[1] - 1))] / tolerance
-    if np.linalg.eigvalsh(np.cov(cloud.points.T))[0] < max(MIN_THICKNESS, 1.5 * cloud.roughness) ** 2:
-        misfits += 1.001
-    return Fits(hits.take(order), costs[order], np.sqrt((residuals**2).mean(axis=1)), misfits)
+    return Refined(hypotheses.take(order), costs[order], residuals[order])
 
 
 def _best(costs: Array, models: Array, count: int, per_model: int) -> Array:

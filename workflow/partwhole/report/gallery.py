@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.methods.contract import Fit
+from partwhole.library.preview import oriented_points
+from partwhole.methods.contract import Registration
 from partwhole.shapes.shape import Shape
-from partwhole.view.pictures import BLUE, GREY, camera, oriented_points, picture
+from partwhole.view.pictures import scan_on_model
 
 MATCHES = 5
 RANKS = {"The best": 1.0, "The median": 0.5, "One in ten is worse": 0.1}
@@ -31,7 +32,7 @@ def draw_search(
     direction: Array,
     source: Shape,
     matches: list[tuple[str, Shape, bool]],
-    fits: Mapping[int, Fit],
+    fits: Mapping[int, Registration],
 ) -> dict[str, Any]:
     """`scan` is in its `source`'s frame, and so is where `fits`, by place among the matches, start from.
 
@@ -39,15 +40,11 @@ def draw_search(
     """
     record: dict[str, Any] = {"names": [PurePosixPath(path).name for path, _, _ in matches], "notes": []}
     for place, (_, model, relevant) in enumerate(matches):
-        layers, towards, note = (
-            [(model, GREY)],
-            np.array([0.6, 0.4, 1.0]),
-            "same class" if relevant else "other class",
-        )
+        placed, towards, note = None, None, "same class" if relevant else "other class"
         if fit := fits.get(place):
-            layers.append((scan.transformed(fit.transform), BLUE))
-            towards, note = fit.transform[:3, :3] @ direction, note + ", verified" * bool(fit.verified)
-        record[f"pictures/{place}"] = np.frombuffer(picture(layers, camera(towards)), np.uint8)
+            placed, towards = scan.transformed(fit.transform), fit.transform[:3, :3] @ direction
+            note += ", verified" if fit.verified else ""
+        record[f"pictures/{place}"] = np.frombuffer(scan_on_model(model, placed, towards), np.uint8)
         record["notes"].append(note)
     model, placed = (matches[0][1], scan.transformed(fits[0].transform)) if 0 in fits else (source, scan)
     return record | {

@@ -1,14 +1,11 @@
 """Pictures of correspondence: colours carried from a whole to its parts."""
 
-import io
-
 import numpy as np
-from PIL import Image
 
 from partwhole.arrays import Array
 from partwhole.geometry.frames import principal_axes
 from partwhole.shapes.shape import Shape
-from partwhole.view.pictures import picture
+from partwhole.view.pictures import picture, sheet
 
 SIZE = 240
 
@@ -23,11 +20,9 @@ def carried_colours(whole: Shape, parts: list[tuple[Shape, Array]]) -> bytes:
     # Stand the longest axis up, and look along the shortest.
     up, towards = (axis * np.sign(axis[np.abs(axis).argmax()]) for axis in axes[::2])
     axes, frame = np.array([np.cross(up, towards), up, towards]), Shape(1.1 * (whole.vertices - centre))
-    sheet = Image.new("RGBA", (SIZE * (1 + len(parts)), SIZE))
-    for place, (mesh, found) in enumerate([(whole, np.arange(len(colours))), *parts]):
+    tiles = []
+    for mesh, found in [(whole, np.arange(len(colours))), *parts]:
         centred = Shape(mesh.vertices - np.mean(mesh.bounds(), axis=0), mesh.faces)
         layers = [(frame, colours[0]), (centred, colours[found][mesh.faces].mean(axis=1))]
-        sheet.paste(Image.open(io.BytesIO(picture(layers, axes, SIZE))), (SIZE * place, 0))
-    file = io.BytesIO()
-    sheet.save(file, "PNG")
-    return file.getvalue()
+        tiles.append(picture(layers, axes, SIZE))
+    return sheet(tiles, len(tiles))

@@ -1,21 +1,22 @@
 """Shaded pictures of meshes."""
 
 import io
+import math
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from partwhole.arrays import Array
 from partwhole.geometry.frames import axes_towards, unit
 from partwhole.geometry.images.render import render
-from partwhole.shapes.sample import sample_surface
 from partwhole.shapes.shape import Shape
 
 Colour = tuple[int, int, int] | Array  # or (F, 3), one for each face
 GREY, BLUE = (196, 196, 200), (70, 140, 225)
 OVERSAMPLING = 2
-BYTE_SCALE = 254  # a normalised model reaches 0.5, so this fits an int8
+CAPTION_HEIGHT = 40  # pixels, for two lines
+USUAL_DIRECTION = np.array([0.6, 0.4, 1.0])  # three-quarters, from a little above
 
 
 def camera(direction: Array) -> Array:
@@ -38,17 +39,33 @@ def picture(layers: Sequence[tuple[Shape, Colour]], axes: Array, size: int = 160
         colours = np.broadcast_to(colour, mesh.faces.shape)[image.face[shown]]
         canvas[shown] = np.column_stack([shade[:, None] * colours, np.full(len(shade), 255)])
         nearest = np.maximum(nearest, image.height)
+    return _png(Image.fromarray(np.rot90(canvas)).reduce(OVERSAMPLING))
+
+
+def scan_on_model(model: Shape, scan: Shape | None, towards: Array | None = None, size: int = 160) -> bytes:
+    """A PNG of a grey model, with any scan in blue, seen from a direction (3,)."""
+    layers = [(model, GREY)] if scan is None else [(model, GREY), (scan, BLUE)]
+    return picture(layers, camera(USUAL_DIRECTION if towards is None else towards), size)
+
+
+def sheet(pictures: Sequence[bytes], columns: int, captions: Sequence[str] = ()) -> bytes:
+    """One PNG of several of the same size. With captions it is on white, so that they can be read."""
+    tiles = [Image.open(io.BytesIO(each)) for each in pictures]
+    width, height = tiles[0].width, tiles[0].height + (CAPTION_HEIGHT if captions else 0)
+    size = width * min(len(tiles), columns), height * math.ceil(len(tiles) / columns)
+    canvas = Image.new("RGBA", size, "white" if captions else 0)
+    for place, tile in enumerate(tiles):
+        x, y = place % columns * width, place // columns * height
+        canvas.alpha_composite(tile, (x, y))
+        if captions:
+            ImageDraw.Draw(canvas).text((x + 8, y + tile.height), captions[place], "black", font_size=14)
+    return _png(canvas)
+
+
+def _png(image: Image.Image) -> bytes:
     file = io.BytesIO()
-    Image.fromarray(np.rot90(canvas)).reduce(OVERSAMPLING).save(file, "PNG")
+    image.save(file, "PNG")
     return file.getvalue()
-
-
-def oriented_points(mesh: Shape, count: int) -> Array:
-    """Points on a normalised model, then their halved normals, times BYTE_SCALE: (count, 6), int8."""
-    if not mesh.area() > 0:
-        return np.empty((0, 6), np.int8)
-    points, normals = sample_surface(mesh, count, np.random.default_rng(0))
-    return (np.hstack([points, normals / 2]) * BYTE_SCALE).round().clip(-127, 127).astype(np.int8)
 
 
 def splats(points: Array, normals: Array, reach: float | None = None) -> Shape:

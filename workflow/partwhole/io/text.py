@@ -1,12 +1,17 @@
-"""Text files of numbers, parsed a whole file at a time."""
+"""Text files of numbers. `parse_numbers` reads them all: ragged `Rows` here, and tables.py's columns."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.errors import InputError
+
+BLOCK_BYTES = 1 << 16  # of ragged rows, parsed as one line; the parser's buffers then stay in the cache
+# Commas become points, and lines join. The parser would take ASCII's four separator codes for white space.
+AS_ONE_LINE = bytes.maketrans(b",\t\n\r\x1c\x1d\x1e\x1f", b".   ????")
 
 
 def decode(data: bytes) -> str:
@@ -21,9 +26,25 @@ def without_comments(text: str) -> str:
     return re.sub(r"#.*", "", text)
 
 
-def is_number(word: str) -> bool:
+def parse_numbers(
+    lines: Iterable[bytes], delimiter: str | None = None, columns: list[int] | None = None
+) -> Array | None:
+    """The chosen columns, or all, as float64 (lines, columns). None if one is missing or not a number.
+
+    Without a `delimiter`, white space parts the numbers.
+    """
     try:
-        float(word)
+        return np.loadtxt(
+            lines, delimiter=delimiter, usecols=columns, comments=None, ndmin=2, encoding="utf-8"
+        )
+    except ValueError:
+        return None
+
+
+def is_number(word: str) -> bool:
+    """Whether `parse_numbers` takes it, with either decimal mark."""
+    try:
+        float(word.replace(",", "."))
     except ValueError:
         return False
     return word.isascii() and "_" not in word
@@ -54,19 +75,15 @@ class Rows:
     @classmethod
     def parse(cls, text: str) -> "Rows":
         """Read numbers parted by white space. A comma can then only be a decimal mark."""
-        data = text.replace(",", ".").encode()
-        codes = np.frombuffer(b" " + data + b"\n", np.uint8)
-        blank = codes <= ord(" ")
-        words = np.flatnonzero(blank[:-1] & ~blank[1:])
-        ends = np.searchsorted(words, np.flatnonzero(codes == ord("\n")))
-        sizes = np.diff(ends, prepend=0)
-        try:
-            values = np.fromstring(data, sep=" ") if len(words) else np.empty(0)
-        except ValueError:
-            values = np.empty(0)
-        if len(values) != len(words):
-            raise InputError(_first_fault(text))
-        return cls(values, (ends - sizes)[sizes > 0], sizes[sizes > 0])
+        if "(" in text:  # Microsoft's C library writes -nan(ind)
+            text = re.sub(r"(?ai)(?<=nan)\(\w*\)?(?!\S)", "", text)
+        data, blocks = text.encode(), [np.empty(0)]
+        for line in _long_lines(data):
+            if not line.isascii() or (block := parse_numbers([line])) is None:
+                raise InputError(_first_fault(text))
+            blocks.append(block[0])
+        values, sizes = np.concatenate(blocks), _words_per_line(data)
+        return cls(values, (np.cumsum(sizes) - sizes)[sizes > 0], sizes[sizes > 0])
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -83,9 +100,27 @@ class Rows:
         return self.values[ranges(self.starts + offsets, counts)]
 
 
+def _long_lines(data: bytes) -> Iterator[bytes]:
+    """The same words on a few long lines, none of them blank."""
+    joined, start = data.translate(AS_ONE_LINE) + b" ", 0
+    while start < len(joined):
+        end = joined.index(b" ", min(start + BLOCK_BYTES, len(joined) - 1)) + 1
+        if not (line := joined[start:end]).isspace():
+            yield line
+        start = end
+
+
+def _words_per_line(data: bytes) -> Array:
+    codes = np.frombuffer(b" " + data + b"\n", np.uint8)
+    blank = codes <= ord(" ")
+    word_starts = np.flatnonzero(blank[:-1] & ~blank[1:])
+    words_so_far = np.searchsorted(word_starts, np.flatnonzero(codes == ord("\n")))
+    return np.diff(words_so_far, prepend=0)
+
+
 def _first_fault(text: str) -> str:
     for line in text.splitlines():
         for word in line.split():
-            if not is_number(word.replace(",", ".")):
+            if not is_number(word):
                 return f"{word[:30]!r} is not a number, in the line {line.strip()[:60]!r}"
     return "holds control characters among its numbers"

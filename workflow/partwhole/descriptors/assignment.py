@@ -20,7 +20,16 @@ ONE = STEP << 20
 NEVER = 1 << 30  # longer than any path
 LOWEST, HIGHEST = -(2**31), 2**31 - 1
 
-PRICE, LEAST, DRIFT, DEMAND, REACH, CLOSED, VIA, OWNER, MATE, ROWS = range(POINTS, POINTS + 10)
+PRICE = POINTS  # of each column
+LEAST = POINTS + 1  # each row's least cost after prices, with its column
+DRIFT = POINTS + 2  # each price's last move, for momentum
+DEMAND = POINTS + 3  # how many rows want each column
+REACH = POINTS + 4  # the shortest path so far to each column,
+CLOSED = POINTS + 5  # whether that is final,
+VIA = POINTS + 6  # and the row that it comes from
+OWNER = POINTS + 7  # each column's row
+MATE = POINTS + 8  # each row's column
+ROWS = POINTS + 9
 
 # These set only the speed. ASCENTS x SWEEPS steps bring the bound within about 0.1% of the answer.
 ASCENTS, SWEEPS = 12, 4
@@ -44,7 +53,7 @@ def first_prices(work: Array) -> int:
 
 @helper
 def ascend(work: Array, done: int) -> int:
-    """Move the prices against the demand for each column, having done so `done` times, and give a bound."""
+    """Subgradient ascent with momentum, having been called `done` times. Gives a bound."""
     best, step = 0, FIRST_STEP * ONE * DECAY ** (done * SWEEPS)
     for _ in range(SWEEPS):
         for i in range(LANES):

@@ -99,18 +99,10 @@ def _fill_costs(table: Array, bins: Array, starts: Array, totals: Array, costs: 
             sums[i] = 0
         for k in range(np.uint64(starts[j]), np.uint64(starts[j + 1]), GROUP):
             group = bins[k:]
-            g0, g1, g2, g3 = (
-                inverses[group[0, 0]],
-                inverses[group[1, 0]],
-                inverses[group[2, 0]],
-                inverses[group[3, 0]],
-            )
-            h0, h1, h2, h3 = (
-                total / group[0, 1],
-                total / group[1, 1],
-                total / group[2, 1],
-                total / group[3, 1],
-            )
+            g0, h0 = inverses[group[0, 0]], total / group[0, 1]
+            g1, h1 = inverses[group[1, 0]], total / group[1, 1]
+            g2, h2 = inverses[group[2, 0]], total / group[2, 1]
+            g3, h3 = inverses[group[3, 0]], total / group[3, 1]
             for i in range(LANES):
                 a, b, c, d = g0[i] + h0, g1[i] + h1, g2[i] + h2, g3[i] + h3
                 sums[i] += ((a + b) * (c * d) + (c + d) * (a * b)) / ((a * b) * (c * d))

@@ -12,9 +12,10 @@ from partwhole.geometry.mesh.surface import canonical_pose
 from partwhole.shapes.shape import Shape
 
 LENGTH = 472
-DEPTH_FREQUENCY = 5
-OUTLINE_SAMPLES, OUTLINE_VALUES = 256, 50
-DEGREES = 16
+# Vranic's sizes.
+DEPTH_FREQUENCY = 5  # the highest kept, in cycles across an image
+OUTLINE_SAMPLES, OUTLINE_VALUES = 256, 50  # directions round a silhouette, and Fourier terms kept
+DEGREES = 16  # of spherical harmonics
 
 
 def desire(mesh: Shape, resolution: int = 256, rays: int = 64) -> Array:
@@ -42,17 +43,18 @@ def _depth_spectrum(image: Array) -> Array:
 
 @cache
 def _waves(size: int) -> tuple[Array, Array]:
+    """The Fourier basis (11, size) at frequencies -5 to 5, and which pairs (p >= 0, q) are kept (6, 11)."""
     q = np.arange(-DEPTH_FREQUENCY, DEPTH_FREQUENCY + 1)
     p = q[DEPTH_FREQUENCY:, None]
-    return np.exp(-2j * np.pi * np.outer(q, np.arange(size)) / size), (p + abs(q) <= DEPTH_FREQUENCY) & (
-        (p > 0) | (q >= 0)
-    )
+    is_low, is_first_of_conjugates = p + abs(q) <= DEPTH_FREQUENCY, (p > 0) | (q >= 0)
+    return np.exp(-2j * np.pi * np.outer(q, np.arange(size)) / size), is_low & is_first_of_conjugates
 
 
 def _outline_spectrum(mask: Array) -> Array:
     """Fourier magnitudes (50,) of the distance from the centre to the farthest pixel in each direction."""
     pixels, radii = _spokes(len(mask))
-    return np.abs(np.fft.rfft((mask.ravel().take(pixels) * radii).max(axis=1)))[:OUTLINE_VALUES]
+    farthest = (mask.ravel().take(pixels) * radii).max(axis=1)
+    return np.abs(np.fft.rfft(farthest))[:OUTLINE_VALUES]
 
 
 @cache
@@ -73,8 +75,8 @@ def _ray_spectrum(reach: Array) -> Array:
 
 @cache
 def _harmonics(size: int) -> tuple[Array, Array]:
+    """Each harmonic's order (136,), and its quadrature weights (136, size) over the polar angles."""
     degrees, orders = np.tril_indices(DEGREES)
-    polar = sphere_grid(size)[0]
-    return orders, np.reshape(sph_legendre_p(degrees[:, None], orders[:, None], polar), (-1, size)) * np.sin(
-        polar
-    )
+    polar, _ = sphere_grid(size)
+    legendre = np.reshape(sph_legendre_p(degrees[:, None], orders[:, None], polar), (-1, size))
+    return orders, legendre * np.sin(polar)

@@ -9,8 +9,8 @@ from partwhole.geometry.images.outline import along, perimeter
 from partwhole.geometry.scalar import fast_atan2
 from partwhole.jit import kernel
 
-POINTS = 100
-RINGS, SECTORS = 5, 12
+POINTS = 100  # round an outline, as in the paper
+RINGS, SECTORS = 5, 12  # Belongie's
 BINS = RINGS * SECTORS
 
 
@@ -32,9 +32,8 @@ def shape_contexts_2d(contours: list[Array]) -> Array:
 
 def mirrored(contexts: Array) -> Array:
     """The contexts (100, 60) of the mirror image, whose outline also runs the other way."""
-    return contexts.reshape(POINTS, RINGS, SECTORS)[
-        :, :, (SECTORS // 2 - np.arange(SECTORS)) % SECTORS
-    ].reshape(POINTS, BINS)
+    reflected = (SECTORS // 2 - np.arange(SECTORS)) % SECTORS
+    return contexts.reshape(POINTS, RINGS, SECTORS)[:, :, reflected].reshape(POINTS, BINS)
 
 
 @kernel

@@ -6,12 +6,12 @@ import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.geometry.frames import unit
-from partwhole.geometry.points.grid import Grid, find_runs, gather, make_grid, workspace
+from partwhole.geometry.points.grid import CELLS_PER_RADIUS, Grid, find_runs, gather, make_grid, workspace
 from partwhole.geometry.scalar import cross, dot, fast_atan2, row
 from partwhole.jit import vector_kernel
 
-AZIMUTHS, ELEVATIONS, SHELLS = 12, 11, 15
-MIN_RADIUS = 1 / 8  # of the support's
+AZIMUTHS, ELEVATIONS, SHELLS = 12, 11, 15  # PCL's
+MIN_RADIUS = 1 / 8  # of the support's, as in the paper
 
 
 def shape_contexts_3d(
@@ -27,7 +27,9 @@ def shape_contexts_3d(
     bands = -np.diff(np.cos(np.linspace(0, np.pi, ELEVATIONS + 1)))
     volumes = 2 * np.pi / AZIMUTHS * np.outer(bands, np.diff(edges**3) / 3)
     grid = make_grid(points, radius)
-    densities = _densities(make_grid(points, 3 * density_radius)._replace(radius=float(density_radius)))
+    # A ball this small holds few points, so cells as wide as its radius are the quickest.
+    coarse = make_grid(points, CELLS_PER_RADIUS * density_radius)
+    densities = _densities(coarse._replace(radius=float(density_radius)))
     votes = _votes(grid, 1 / densities[grid.order], keypoints, normals, zeros, edges**2)
     return votes * np.tile(volumes.ravel() ** (-1 / 3), AZIMUTHS).astype(np.float32)
 

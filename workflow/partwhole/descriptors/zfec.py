@@ -6,12 +6,12 @@ from math import factorial
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.images.outline import Silhouette, along, perimeter
+from partwhole.geometry.images.outline import Silhouette, along, enclosed_area, perimeter
 from partwhole.jit import vector_kernel
 
-ORDER = 10
+ORDER, ZERNIKE_TERMS = 10, 35  # Li and Johan's, as is the number of Fourier terms
 FOURIER_SAMPLES, FOURIER_TERMS = 128, 10
-LENGTH = 35 + FOURIER_TERMS + 2
+LENGTH = ZERNIKE_TERMS + FOURIER_TERMS + 2
 
 
 def zfec(silhouette: Silhouette) -> Array:
@@ -21,9 +21,10 @@ def zfec(silhouette: Silhouette) -> Array:
     moments = disc_moments(silhouette.mask)
     longest = silhouette.contours[0]
     points = along(longest, np.arange(FOURIER_SAMPLES) / FOURIER_SAMPLES)
-    fourier = np.abs(np.fft.rfft(np.abs(points - points.mean())))[1 : FOURIER_TERMS + 1]
+    centroid_distances = np.abs(points - points.mean())
+    fourier = np.abs(np.fft.rfft(centroid_distances))[1 : FOURIER_TERMS + 1]
     eccentricity = abs(moments[2, 0] / moments[0, 1]) ** 2
-    area = sum(abs((contour.conj() * np.roll(contour, 1)).imag.sum()) / 2 for contour in silhouette.contours)
+    area = sum(map(enclosed_area, silhouette.contours))
     circularity = 4 * np.pi * area / sum(map(perimeter, silhouette.contours)) ** 2
     halves = [block / (2 * block.sum() or 1) for block in (zernike(moments), fourier)]
     return np.concatenate([*halves, [eccentricity, circularity]], dtype=np.float32)

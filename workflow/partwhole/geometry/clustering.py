@@ -23,42 +23,47 @@ def adaptive_clusters(
     A pooled point joins a centre within `join`, or starts a cluster if none is within `separation`. After
     each pass, clusters under `min_size` go back to the pool.
     """
+    # Distances to a mean follow from those between points, so the points' dimension costs nothing further.
     squares = squared_distances(points, points).astype(np.float64)
-    return _cluster(squares, join**2, separation**2, min_size, passes, keep_leftovers)
-
-
-@kernel
-def _cluster(
-    squares: Array, join: float, separation: float, min_size: int, passes: int, leftovers: bool
-) -> Array:
-    """Distances to a mean follow from those between points, so the points' dimension costs nothing here."""
-    n = len(squares)
-    to_centre = np.empty((n, n))  # [cluster, point]
-    labels, pool, count = np.full(n, -1), np.arange(n), 0
+    to_centres = np.empty_like(squares)  # [cluster, point], squared
+    labels, pool, count = np.full(len(points), -1), np.arange(len(points)), 0
     for _ in range(passes):
-        for point in pool:
-            nearest = to_centre[:count, point].argmin() if count else 0
-            if not count or to_centre[nearest, point] >= separation:
-                to_centre[count], labels[point] = squares[point], count
-                count += 1
-            elif to_centre[nearest, point] <= join:
-                labels[point] = nearest
-        waiting, kept = [point for point in pool if labels[point] < 0], 0
+        count = _assign(squares, join**2, separation**2, pool, to_centres, count, labels)
+        waiting, kept = [pool[labels[pool] < 0]], 0
         for cluster in range(count):
             members = np.flatnonzero(labels == cluster)
             if len(members) < min_size:
                 labels[members] = -1
-                waiting.extend(members)
-                continue
-            labels[members] = kept
-            mean = squares[members].sum(axis=0) / len(members)
-            to_centre[kept] = mean - mean[members].mean() / 2
-            kept += 1
-        pool, count = np.array(waiting), kept
-    if leftovers and count:
-        for point in pool:
-            labels[point] = to_centre[:count, point].argmin()
+                waiting.append(members)
+            else:
+                labels[members] = kept
+                to_members = squares[members].mean(axis=0)
+                to_centres[kept] = to_members - to_members[members].mean() / 2
+                kept += 1
+        pool, count = np.concatenate(waiting), kept
+    if keep_leftovers and count:
+        labels[pool] = to_centres[:count, pool].argmin(axis=0)
     return labels
+
+
+@kernel
+def _assign(
+    squares: Array, join: float, separation: float, pool: Array, to_centres: Array, count: int, labels: Array
+) -> int:
+    """One sweep of the pool, with squared thresholds. Gives the new number of clusters."""
+    for point in pool:
+        nearest, least = 0, np.inf
+        for cluster in range(count):
+            if to_centres[cluster, point] < least:
+                nearest, least = cluster, to_centres[cluster, point]
+        if least >= separation:
+            for other in range(len(squares)):
+                to_centres[count, other] = squares[point, other]
+            labels[point] = count
+            count += 1
+        elif least <= join:
+            labels[point] = nearest
+    return count
 
 
 def fuzzy_c_means(

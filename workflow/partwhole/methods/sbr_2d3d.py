@@ -32,14 +32,11 @@ class Sbr2d3d(Method):
         views = [target["zfec"] for target in targets]
         bases = np.array(views)[:, : self.base_views]
         contexts = unit(np.array([cdist(every, base, "cityblock") for every, base in zip(views, bases)]))
-        return {"bases": bases, "view_contexts": contexts} | pack_views(
-            target["contexts"] for target in targets
-        )
+        packed = pack_views(target["contexts"] for target in targets)
+        return {"bases": bases, "view_contexts": contexts} | packed
 
     def distances(self, query: Arrays, fitted: Arrays, clock: Clock) -> dict[str, Array]:
-        context = np.abs(fitted["bases"] - query["zfec"]).sum(axis=2)
-        likeness = np.einsum("tvb,tb->tv", fitted["view_contexts"], context)
-        places = np.argsort(np.argsort(-likeness, axis=1, kind="stable"), axis=1)
+        places = view_ranks(query["zfec"], fitted)
         # Each shortlist holds the shorter ones, so it only has to beat their result with its further views.
         found, best, done = {}, None, 0
         for count, run in sorted(zip(self.candidates, self.runs())):
@@ -48,6 +45,13 @@ class Sbr2d3d(Method):
                 found[run] = best = least_costs(query["contexts"], fitted, further, best, self.mirror)
             done = count
         return found
+
+
+def view_ranks(zfec: Array, fitted: Arrays) -> Array:
+    """Each view's place (T, 81) among its model's, by the cosine between its view context and the scan's."""
+    view_context = np.abs(fitted["bases"] - zfec).sum(axis=2)
+    likeness = np.einsum("tvb,tb->tv", fitted["view_contexts"], view_context)
+    return np.argsort(np.argsort(-likeness, axis=1, kind="stable"), axis=1)
 
 
 METHOD = Sbr2d3d

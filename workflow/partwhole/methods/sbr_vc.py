@@ -34,9 +34,8 @@ class SbrVc(Method):
     def fit(self, targets: Sequence[Arrays]) -> Arrays:
         """Which views are `chosen` (alphas, T, 81), and the packed outlines"""
         entropies = np.array([target["entropy"] for target in targets])
-        counts = np.maximum(np.ceil(np.outer(self.alphas, visual_complexity(entropies)) * VIEWS), 1).astype(
-            int
-        )
+        shares = np.outer(self.alphas, visual_complexity(entropies))
+        counts = np.maximum(np.ceil(shares * VIEWS), 1).astype(int)
         chosen = np.array([[self._choose(*model) for model in zip(entropies, run)] for run in counts])
         return {"chosen": chosen} | pack_views(target["contexts"] for target in targets)
 
@@ -62,9 +61,8 @@ class SbrVc(Method):
 
 def visual_complexity(entropies: Array) -> Array:
     """From 0 to 1 (T,), by how high and how varied a model's entropies (T, 81) are among all models'."""
-    level, spread = (
-        _min_max(values, USUAL_COMPLEXITY) for values in (entropies.mean(axis=1), entropies.std(axis=1))
-    )
+    level = _min_max(entropies.mean(axis=1), USUAL_COMPLEXITY)
+    spread = _min_max(entropies.std(axis=1), USUAL_COMPLEXITY)
     return np.sqrt((level**2 + spread**2) / 2)
 
 

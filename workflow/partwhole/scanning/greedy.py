@@ -69,11 +69,8 @@ def greedy_projection(points: Array, normals: Array, neighbours: Array, limits: 
         node = nodes[i]
         node.x, node.y, node.z = points[i, 0], points[i, 1], points[i, 2]
         node.nx, node.ny, node.nz = normals[i, 0], normals[i, 1], normals[i, 2]
-    triangles, queue, counts = (
-        np.empty((4 * n + 2 * k, 3), np.int32),
-        np.empty(n, np.int32),
-        np.zeros(2, np.int64),
-    )
+    triangles = np.empty((4 * n + 2 * k, 3), np.int32)  # twice what a surface has
+    queue, counts = np.empty(n, np.int32), np.zeros(2, np.int64)
     work = Work(nodes, neighbours, triangles, queue, counts, np.zeros(k + 2, SPOKE), np.empty((2 * k, 6)))
     done = 0
     for seed in range(n if k >= 3 else 0):
@@ -91,18 +88,19 @@ def _seed(work: Work, r: int, limits: Limits) -> None:
     """Begin a component with r and its two nearest free neighbours that fit."""
     nodes = work.nodes
     nodes[r].state = UNUSED
-    plane, reach = _plane(nodes[r]), _reach(work, r, limits)
+    plane, reach = _plane(nodes[r]), _squared_reach(work, r, limits)
     walls = _find_walls(work, r, plane, -1.0)
     count = 0
     for q in work.neighbours[r, 1:]:
         x, y = _project(plane, nodes[q])
-        if nodes[q].state == FREE and _square(nodes[r], nodes[q]) <= reach and _sees(work, walls, q, x, y):
+        in_reach = _squared_distance(nodes[r], nodes[q]) <= reach
+        if nodes[q].state == FREE and in_reach and _sees(work, walls, q, x, y):
             work.fan[count].point = q
             count += 1
     for i in range(count):
         for j in range(i + 1, count):
             a, b = work.fan[i].point, work.fan[j].point
-            if _square(nodes[a], nodes[b]) <= limits.max_edge**2:
+            if _squared_distance(nodes[a], nodes[b]) <= limits.max_edge**2:
                 _emit(work, r, a, b)
                 _enqueue(work, b, r, a, r)
                 _enqueue(work, a, r, b, b)
@@ -116,10 +114,10 @@ def _advance(work: Work, r: int, limits: Limits) -> int:
     nodes, fan, node = work.nodes, work.fan, work.nodes[r]
     if node.a == node.b:
         return COMPLETED
-    farthest = _square(node, nodes[work.neighbours[r, -1]])
+    farthest = _squared_distance(node, nodes[work.neighbours[r, -1]])
     min_cosine = math.cos(limits.max_surface_angle)
     for end in (node.a, node.b):
-        if _square(node, nodes[end]) > farthest or _cosine(node, nodes[end]) < min_cosine:
+        if _squared_distance(node, nodes[end]) > farthest or _normal_cosine(node, nodes[end]) < min_cosine:
             return BOUNDARY
 
     count = _gather(work, r, limits, min_cosine)
@@ -142,26 +140,24 @@ def _gather(work: Work, r: int, limits: Limits, min_cosine: float) -> int:
     first, last = node.a, node.b
     (x0, y0), (x1, y1) = _project(plane, nodes[first]), _project(plane, nodes[last])
     wedge = _turn(x0, y0, x1, y1)
-    if node.source in (first, last):
-        backwards = wedge < math.pi
-    else:
-        x, y = _project(plane, nodes[node.source])
-        backwards = _turn(x0, y0, x, y) < wedge
-    if backwards:
-        first, last, x0, y0, x1, y1, wedge = last, first, x1, y1, x0, y0, 2 * math.pi - wedge
+    source_x, source_y = _project(plane, nodes[node.source])
+    if _is_meshed(node, wedge, _turn(x0, y0, source_x, source_y)):
+        first, last, wedge = last, first, 2 * math.pi - wedge
+        x0, y0, x1, y1 = x1, y1, x0, y0
 
     _set_spoke(fan[0], x0, y0, 0.0, first, 0)
-    reach, walls, count, last_rank = _reach(work, r, limits), -1, 1, 0
+    reach, walls, count, last_rank = _squared_reach(work, r, limits), -1, 1, 0
     for rank in range(1, work.neighbours.shape[1]):
         q = work.neighbours[r, rank]
         other = nodes[np.uint32(q)]
         fan[0].rank = rank if q == first else fan[0].rank
         last_rank = rank if q == last else last_rank
-        if (other.state > FRINGE) | (q == first) | (q == last) | (q == r) | (_square(node, other) > reach):
+        is_finished, is_placed = other.state > FRINGE, (q == first) | (q == last) | (q == r)
+        if is_finished | is_placed | (_squared_distance(node, other) > reach):
             continue
         x, y = _project(plane, other)
         angle = _turn(x0, y0, x, y)
-        if not COLLINEAR < angle < wedge - COLLINEAR or _cosine(node, other) < min_cosine:
+        if not COLLINEAR < angle < wedge - COLLINEAR or _normal_cosine(node, other) < min_cosine:
             continue
         if walls < 0:
             walls = _find_walls(work, r, plane, min_cosine)
@@ -186,7 +182,7 @@ def _find_walls(work: Work, r: int, plane: Plane, min_cosine: float) -> int:
     nodes, walls, count = work.nodes, work.walls, 0
     for q in work.neighbours[r, 1:]:
         other = nodes[np.uint32(q)]
-        if other.state in (FRINGE, BOUNDARY) and _cosine(nodes[r], other) >= min_cosine:
+        if other.state in (FRINGE, BOUNDARY) and _normal_cosine(nodes[r], other) >= min_cosine:
             x, y = _project(plane, other)
             for end in (other.a, other.b):
                 walls[count, 0], walls[count, 1] = x, y
@@ -213,12 +209,19 @@ def _is_behind(work: Work, r: int, q: int, plane: Plane) -> bool:
     x, y = _project(plane, other)
     (ax, ay), (bx, by) = _project(plane, nodes[other.a]), _project(plane, nodes[other.b])
     wedge = _turn(ax - x, ay - y, bx - x, by - y)
-    if other.source in (other.a, other.b):
-        meshed_first = wedge < math.pi
-    else:
-        sx, sy = _project(plane, nodes[other.source])
-        meshed_first = _turn(ax - x, ay - y, sx - x, sy - y) < wedge
-    return (_turn(ax - x, ay - y, -x, -y) < wedge) == meshed_first
+    source_x, source_y = _project(plane, nodes[other.source])
+    meshed = _is_meshed(other, wedge, _turn(ax - x, ay - y, source_x - x, source_y - y))
+    holds_r = _turn(ax - x, ay - y, -x, -y) < wedge
+    return holds_r == meshed
+
+
+@helper
+def _is_meshed(node: Record, wedge: float, to_source: float) -> bool:
+    """Whether a fringe point's meshed side is the wedge anticlockwise from `a` to `b`. Angles are from `a`.
+
+    That side holds its source or, if the source is on the front, is the narrower.
+    """
+    return wedge < math.pi if (node.source == node.a) | (node.source == node.b) else to_source < wedge
 
 
 @helper
@@ -226,8 +229,8 @@ def _mark_gaps(work: Work, count: int, limits: Limits) -> tuple[bool, int]:
     """Mark the sector that is too wide or too long to mesh. Several merge into one: a point has one wedge."""
     fan, first, last = work.fan, -1, -1
     for i in range(count - 1):
-        too_long = _square(work.nodes[fan[i].point], work.nodes[fan[i + 1].point]) > limits.max_edge**2
-        if too_long or fan[i + 1].angle - fan[i].angle >= limits.max_angle:
+        squared_rim = _squared_distance(work.nodes[fan[i].point], work.nodes[fan[i + 1].point])
+        if squared_rim > limits.max_edge**2 or fan[i + 1].angle - fan[i].angle >= limits.max_angle:
             first, last = i if first < 0 else first, i
     if first < 0:
         return False, count
@@ -336,7 +339,6 @@ def _enqueue(work: Work, q: int, a: int, b: int, source: int) -> None:
 
 @helper
 def _emit(work: Work, a: int, b: int, c: int) -> None:
-    # A surface has about two triangles a point, and there is room for four.
     slot = min(work.counts[TRIANGLES], len(work.triangles) - 1)
     work.triangles[slot, 0], work.triangles[slot, 1], work.triangles[slot, 2] = a, b, c
     work.counts[TRIANGLES] = slot + 1
@@ -348,9 +350,9 @@ def _set_spoke(spoke: Record, x: float, y: float, angle: float, point: int, rank
 
 
 @helper
-def _reach(work: Work, r: int, limits: Limits) -> float:
-    """Squared."""
-    return min(limits.max_edge**2, limits.mu**2 * _square(work.nodes[r], work.nodes[work.neighbours[r, 1]]))
+def _squared_reach(work: Work, r: int, limits: Limits) -> float:
+    to_nearest = _squared_distance(work.nodes[r], work.nodes[work.neighbours[r, 1]])
+    return min(limits.max_edge**2, limits.mu**2 * to_nearest)
 
 
 @helper
@@ -366,20 +368,20 @@ def _project(plane: Plane, node: Record) -> tuple[float, float]:
 
 
 @helper
-def _square(p: Record, q: Record) -> float:
+def _squared_distance(p: Record, q: Record) -> float:
     return (p.x - q.x) ** 2 + (p.y - q.y) ** 2 + (p.z - q.z) ** 2
 
 
 @helper
-def _cosine(p: Record, q: Record) -> float:
+def _normal_cosine(p: Record, q: Record) -> float:
     """Between two normals of unknown sign."""
     return abs(p.nx * q.nx + p.ny * q.ny + p.nz * q.nz)
 
 
 @helper
 def _corner_cosine(corner: Record, p: Record, q: Record) -> float:
-    a, b = _square(corner, p), _square(corner, q)
-    return (a + b - _square(p, q)) / (2 * math.sqrt(a * b))
+    a, b = _squared_distance(corner, p), _squared_distance(corner, q)
+    return (a + b - _squared_distance(p, q)) / (2 * math.sqrt(a * b))
 
 
 @helper

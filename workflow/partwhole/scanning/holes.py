@@ -1,51 +1,31 @@
 """Mending a scan's mesh: repeated faces, triangular holes and winding."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from partwhole.arrays import Array
+from partwhole.geometry.points.buckets import group_by
 from partwhole.geometry.scalar import corners, cross, dot, minus
 from partwhole.jit import helper, kernel
 
 
-@kernel
+class Edges(NamedTuple):
+    """Each face's three edges (3 F,), sorted by their lower end. Those from v are starts[v]:starts[v + 1]."""
+
+    starts: Array
+    high: Array  # the other end
+    opposite: Array  # the face's third corner
+    face: Array
+
+
 def fill_triangular_holes(faces: Array, vertex_count: int) -> Array:
     """Faces (F, 3) without repeats, then a new face in each hole that has three border edges."""
-    starts, edges = _group_edges(faces, vertex_count)
-    repeated = np.zeros(len(faces), np.bool_)
-    for v in range(vertex_count):
-        for i in range(starts[v], starts[v + 1]):
-            for j in range(starts[v], i):
-                if (edges[i, 0] == edges[j, 0]) & (edges[i, 1] == edges[j, 1]):
-                    repeated[edges[i, 2]] = True
-
-    border = np.zeros(len(edges), np.bool_)
-    for v in range(vertex_count):
-        for i in range(starts[v], starts[v + 1]):
-            users = 0
-            for j in range(starts[v], starts[v + 1]):
-                users += (edges[i, 0] == edges[j, 0]) & ~repeated[edges[j, 2]]
-            border[i] = (users == 1) & ~repeated[edges[i, 2]]
-
-    # Each hole a < b < c is found once, from a.
-    patches = [
-        (a, edges[i, 0], edges[j, 0])
-        for a in range(vertex_count)
-        for i in range(starts[a], starts[a + 1])
-        if border[i]
-        for j in range(starts[a], starts[a + 1])
-        if border[j]
-        and edges[j, 0] != edges[i, 1]
-        and _has_border(starts, edges, border, edges[i, 0], edges[j, 0])
-    ]
-    result = np.empty((len(faces) + len(patches), 3), np.int32)
-    count = 0
-    for f in range(len(faces)):
-        result[count, 0], result[count, 1], result[count, 2] = faces[f, 0], faces[f, 1], faces[f, 2]
-        count += not repeated[f]
-    for patch in patches:
-        result[count, 0], result[count, 1], result[count, 2] = patch
-        count += 1
-    return result[:count]
+    edges = _sorted_edges(faces, vertex_count)
+    repeated, border = np.zeros(len(faces), bool), np.zeros(faces.size, bool)
+    _mark_repeats_and_borders(edges, repeated, border)
+    patches = np.array(_find_holes(edges, border), np.int32).reshape(-1, 3)
+    return np.concatenate([faces.compress(~repeated, axis=0), patches], dtype=np.int32)
 
 
 @kernel
@@ -57,28 +37,48 @@ def face_towards(points: Array, faces: Array, direction: Array) -> None:
         faces[f, 1], faces[f, 2] = (faces[f, 2], faces[f, 1]) if away else (faces[f, 1], faces[f, 2])
 
 
+def _sorted_edges(faces: Array, vertex_count: int) -> Edges:
+    first, second, third = (faces.take(np.roll([0, 1, 2], -turn), axis=1).ravel() for turn in range(3))
+    order, starts = group_by(np.minimum(first, second), vertex_count)
+    return Edges(starts, np.maximum(first, second).take(order), third.take(order), order // 3)
+
+
 @kernel
-def _group_edges(faces: Array, vertex_count: int) -> tuple[Array, Array]:
-    """Edges (3 F, 3) as (higher end, opposite corner, face); those from v are starts[v]:starts[v + 1]."""
-    starts = np.zeros(vertex_count + 2, np.uint32)
-    for f in range(len(faces)):
-        for k in range(3):
-            starts[min(faces[f, k], faces[f, (k + 1) % 3]) + 2] += 1
-    for v in range(1, len(starts)):
-        starts[v] += starts[v - 1]
-    edges = np.empty((3 * len(faces), 3), np.uint32)
-    for f in range(len(faces)):
-        for k in range(3):
-            a, b = faces[f, k], faces[f, (k + 1) % 3]
-            slot = starts[min(a, b) + 1]
-            edges[slot, 0], edges[slot, 1], edges[slot, 2] = max(a, b), faces[f, (k + 2) % 3], f
-            starts[min(a, b) + 1] += 1
-    return starts, edges
+def _mark_repeats_and_borders(edges: Edges, repeated: Array, border: Array) -> None:
+    """Flag the faces (F,) that repeat an earlier one, then the edges (3 F,) that no other face shares."""
+    starts, high, opposite, face = edges
+    for v in range(len(starts) - 1):
+        for i in range(starts[v], starts[v + 1]):
+            for j in range(starts[v], i):
+                if (high[i] == high[j]) & (opposite[i] == opposite[j]):
+                    repeated[face[i]] = True
+    for v in range(len(starts) - 1):
+        for i in range(starts[v], starts[v + 1]):
+            users = 0
+            for j in range(starts[v], starts[v + 1]):
+                users += (high[i] == high[j]) & ~repeated[face[j]]
+            border[i] = (users == 1) & ~repeated[face[i]]
+
+
+@kernel
+def _find_holes(edges: Edges, border: Array) -> list[tuple[int, int, int]]:
+    """Each a < b < c whose three edges are on the border, unless that is because they make a lone face."""
+    starts, high, opposite, _ = edges
+    holes = []
+    for a in range(len(starts) - 1):
+        for ab in range(starts[a], starts[a + 1]):
+            if not border[ab]:
+                continue
+            for ac in range(starts[a], starts[a + 1]):
+                b, c = high[ab], high[ac]
+                if border[ac] and b < c and c != opposite[ab] and _is_border(edges, border, b, c):
+                    holes.append((a, b, c))
+    return holes
 
 
 @helper
-def _has_border(starts: Array, edges: Array, border: Array, low: int, high: int) -> bool:
+def _is_border(edges: Edges, border: Array, low: int, high: int) -> bool:
     found = False
-    for i in range(starts[low], starts[low + 1]):
-        found |= border[i] & (edges[i, 0] == high) & (low < high)
+    for i in range(edges.starts[low], edges.starts[low + 1]):
+        found |= border[i] & (edges.high[i] == high)
     return found

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from partwhole.arrays import Array
+from partwhole.geometry.points.buckets import group_by
 from partwhole.geometry.scalar import (
     cross,
     distance,
@@ -39,49 +40,52 @@ def spaced(points: Array, spacing: float, limit: int) -> Array:
     taken, x, y, z = np.empty(limit, np.int32), np.empty(limit), np.empty(limit), np.empty(limit)
     count = 0
     for i in range(len(points)):
-        x[count], y[count], z[count], taken[count] = points[i, 0], points[i, 1], points[i, 2], i
+        point = row(points, i)
+        x[count], y[count], z[count] = point
+        taken[count] = i
         near = 0
         for j in range(count):
-            near += (x[j] - points[i, 0]) ** 2 + (y[j] - points[i, 1]) ** 2 + (
-                z[j] - points[i, 2]
-            ) ** 2 < spacing**2
+            offset = minus((x[j], y[j], z[j]), point)
+            near += dot(offset, offset) < spacing**2
         count += near == 0
         if count == limit:
             break
     return taken[:count]
 
 
-@kernel
 def vertex_rings(faces: Array, vertex_count: int) -> tuple[Array, Array]:
-    """Vertex v's neighbours are neighbours[starts[v] : starts[v + 1]]."""
-    slots = np.zeros(vertex_count + 2, np.int64)
-    for v in faces.ravel():
-        slots[v + 2] += 2
-    slots = slots.cumsum()
-    neighbours = np.empty(6 * len(faces), np.uint32)
-    for f in range(len(faces)):
-        for k in range(3):
-            slot = slots[faces[f, k] + 1]
-            neighbours[slot], neighbours[slot + 1] = faces[f, (k + 1) % 3], faces[f, (k + 2) % 3]
-            slots[faces[f, k] + 1] += 2
-    starts, seen_from, count = np.zeros(vertex_count + 1, np.int64), np.full(vertex_count, -1), 0
-    for v in range(vertex_count):
-        for slot in range(slots[v], slots[v + 1]):
-            other = neighbours[count] = neighbours[slot]
-            count += seen_from[other] != v
-            seen_from[other] = v
+    """`starts` and `neighbours`: vertex v's are neighbours[starts[v] : starts[v + 1]]."""
+    corners, corner_starts = group_by(faces.ravel(), vertex_count)
+    starts, neighbours = np.zeros(vertex_count + 1, np.int64), np.empty(2 * faces.size, np.uint32)
+    _list_neighbours(faces, corners, corner_starts, np.full(vertex_count, -1), starts, neighbours)
+    return starts, neighbours[: starts[-1]]
+
+
+@kernel
+def _list_neighbours(
+    faces: Array, corners: Array, corner_starts: Array, seen_from: Array, starts: Array, neighbours: Array
+) -> None:
+    count = 0
+    for v in range(len(seen_from)):
+        for slot in range(corner_starts[v], corner_starts[v + 1]):
+            face, corner = corners[slot] // 3, corners[slot] % 3
+            for turn in range(1, 3):
+                other = neighbours[count] = faces[face, (corner + turn) % 3]
+                count += seen_from[other] != v
+                seen_from[other] = v
         starts[v + 1] = count
-    return starts, neighbours[:count]
 
 
 @vector_kernel
 def _responses(vertices: Array, starts: Array, neighbours: Array, reach: float, k: float) -> Array:
+    """At each vertex, of a patch fitted to whole rings round it, up to the first that passes `reach`."""
     n = len(vertices)
     lengths = np.empty(len(neighbours))
     for v in range(n):
         for slot in range(starts[v], starts[v + 1]):
             lengths[slot] = distance(row(vertices, v), row(vertices, neighbours[slot]))
     response, local, system = np.zeros(n), np.empty((3, n)), np.empty((TERMS, TERMS + 1))
+    # The neighbourhood's vertices ring by ring; for any vertex, its distance along edges and its ring.
     members, path, met = np.empty(n + 1, np.uint32), np.zeros(n), np.full(n, -1)
     ring = 0  # numbered across all vertices, so `met` never needs clearing
     for v in range(n):
@@ -105,15 +109,19 @@ def _responses(vertices: Array, starts: Array, neighbours: Array, reach: float, 
         if end >= TERMS and farthest > 0:
             _to_tangent_frame(vertices, members[:end], 1 / farthest, local)
             if _fit_patch(local, end, system):
-                a, b, c = (
-                    system[0, TERMS] / farthest,
-                    system[1, TERMS] / farthest,
-                    system[2, TERMS] / farthest,
-                )
-                d, e = system[3, TERMS], system[4, TERMS]
-                xx, yy, xy = d * d + 2 * (a * a + b * b), e * e + 2 * (b * b + c * c), d * e + 2 * b * (a + c)
-                response[v] = xx * yy - xy * xy - k * (xx + yy) ** 2
+                response[v] = _harris_response(system, farthest, k)
     return response
+
+
+@helper
+def _harris_response(system: Array, size: float, k: float) -> float:
+    """det - k trace^2 of the autocorrelation matrix, for a patch that was fitted in units of `size`."""
+    a, b, c = system[0, TERMS] / size, system[1, TERMS] / size, system[2, TERMS] / size
+    d, e = system[3, TERMS], system[4, TERMS]
+    xx = d * d + 2 * (a * a + b * b)
+    yy = e * e + 2 * (b * b + c * c)
+    xy = d * e + 2 * b * (a + c)
+    return xx * yy - xy * xy - k * (xx + yy) ** 2
 
 
 @helper
@@ -125,11 +133,13 @@ def _to_tangent_frame(vertices: Array, members: Array, scale: float, local: Arra
         x, y, z = minus(row(vertices, member), origin)
         sx, sy, sz = sx + x, sy + y, sz + z
         xx, xy, xz, yy, yz, zz = xx + x * x, xy + x * y, xz + x * z, yy + y * y, yz + y * z, zz + z * z
+    # The covariance's rows, whose least axis is the normal.
     cx = xx - sx * sx * share, xy - sx * sy * share, xz - sx * sz * share
     cy = cx[1], yy - sy * sy * share, yz - sy * sz * share
     cz = cx[2], cy[2], zz - sz * sz * share
     normal = least_variance_axis(cx[0], cx[1], cx[2], cy[1], cy[2], cz[2])
     u, v = tangent_axes(*normal)
+    # One Jacobi rotation turns the tangent axes onto the other two.
     cu, cv = (dot(cx, u), dot(cy, u), dot(cz, u)), (dot(cx, v), dot(cy, v), dot(cz, v))
     turn = math.atan2(2 * dot(cu, v), dot(cu, u) - dot(cv, v)) / 2
     cos, sin = math.cos(turn), math.sin(turn)
@@ -137,11 +147,9 @@ def _to_tangent_frame(vertices: Array, members: Array, scale: float, local: Arra
     v = cross(normal, u)
     for i in range(len(members)):
         offset = minus(row(vertices, members[i]), origin)
-        local[0, i], local[1, i], local[2, i] = (
-            scale * dot(offset, u),
-            scale * dot(offset, v),
-            scale * dot(offset, normal),
-        )
+        local[0, i] = scale * dot(offset, u)
+        local[1, i] = scale * dot(offset, v)
+        local[2, i] = scale * dot(offset, normal)
 
 
 @helper

@@ -10,6 +10,7 @@ from partwhole.geometry.mesh.geodesics import edge_uses
 from partwhole.shapes.shape import Shape
 
 SPARE = 8  # on a symmetric mesh, the solver can miss repeats among its last eigenvalues
+RIDGE = 1e-5  # in squared lengths, as in DiffusionNet: a ring that lies on a line still has a gradient
 
 
 def vertex_normals(mesh: Shape) -> Array:
@@ -47,7 +48,7 @@ def gradients(mesh: Shape, functions: Array) -> Array:
     ring = edge_uses(mesh)
     centres = np.repeat(np.arange(len(axes)), np.diff(ring.indptr))
     edges = np.einsum("eax,ex->ea", axes[centres], mesh.vertices[ring.indices] - mesh.vertices[centres])
-    spread = np.tile(1e-5 * np.eye(2), (len(axes), 1, 1))
+    spread = np.tile(RIDGE * np.eye(2), (len(axes), 1, 1))
     np.add.at(spread, centres, edges[:, :, None] * edges[:, None])
     weights = np.einsum("eab,eb->ae", np.linalg.inv(spread)[centres], edges)
     operators = (csr_array((row, ring.indices, ring.indptr), ring.shape) for row in weights)

@@ -10,6 +10,10 @@ from partwhole.geometry.scalar import Vector, corners, cross, dot, minus
 from partwhole.jit import helper, kernel
 from partwhole.shapes.shape import Shape
 
+# For `is_even`. A mesh's effective number of faces is Kish's, with their areas as weights.
+MIN_EFFECTIVE_SHARE, MIN_EFFECTIVE_FACES = 1 / 3, 500
+MIN_MESHED = 0.9  # of the vertices. A scan that was only partly meshed has more to say in its points
+
 
 def surface_axes(mesh: Shape) -> tuple[Array, Array]:
     """Continuous PCA: the surface's centre (3,) and its principal axes (3, 3), as rows. Needs some area."""
@@ -37,8 +41,8 @@ def is_even(vertices: Array, faces: Array) -> bool:
         area = _area(*corners(vertices, faces, f))
         total, squares = total + area, squares + area * area
         used[faces[f, 0]] = used[faces[f, 1]] = used[faces[f, 2]] = True
-    # A scan that was only partly meshed has more to say in its points.
-    return used.mean() < 0.9 or total * total >= squares * max(len(faces) / 3, 500)
+    needed = max(len(faces) * MIN_EFFECTIVE_SHARE, MIN_EFFECTIVE_FACES)
+    return used.mean() < MIN_MESHED or total * total >= squares * needed
 
 
 @kernel
@@ -55,6 +59,7 @@ def largest_faces(vertices: Array, faces: Array) -> Array:
 
 @kernel
 def _moments(vertices: Array, faces: Array) -> tuple[Array, Array]:
+    """The surface's mean (3,) and covariance (3, 3), integrated exactly over each face."""
     total, first, second = 0.0, np.zeros(3), np.zeros((3, 3))
     for f in range(len(faces)):
         a, b, c = corners(vertices, faces, f)

@@ -7,7 +7,7 @@ from scipy.spatial import KDTree
 
 from partwhole.arrays import Array
 from partwhole.geometry.mesh.geodesics import edge_graph, keep_vertices, nearest_source, pieces
-from partwhole.geometry.mesh.refine import split_long_edges
+from partwhole.geometry.mesh.refine import distinct_faces, split_long_edges
 from partwhole.jit import kernel
 from partwhole.shapes.shape import Shape
 
@@ -39,8 +39,9 @@ def remesh(mesh: Shape, count: int, rng: np.random.Generator) -> tuple[Shape, Ar
     fine = split_long_edges(mesh, len(mesh.vertices) + FINE_PER_CELL * count)
     seeds, cells = spread_vertices(fine, count, rng)
     faces = cells[fine.faces]
-    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
-    faces = faces[np.unique(np.sort(faces), axis=0, return_index=True)[1]]
+    in_three_cells = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
+    faces = faces[in_three_cells]
+    faces = faces[distinct_faces(faces)]
     coarse, kept = without_crumbs(Shape(fine.vertices[seeds], faces))
     nearest = nearest_source(fine, seeds[kept])[1][: len(mesh.vertices)]
     nearest[nearest < 0] = KDTree(coarse.vertices).query(mesh.vertices[nearest < 0])[1]

@@ -6,10 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from partwhole.arrays import Array
+from partwhole.geometry.points.buckets import group_by
 from partwhole.geometry.scalar import Vector
 from partwhole.jit import helper, kernel
 
-MAX_RUNS = 64
+CELLS_PER_RADIUS = 3  # finer cells fit a ball more closely, but cut it into more runs
+MAX_CELLS_PER_POINT = 8  # bounds the memory that a tiny radius takes
+MAX_RUNS = (2 * CELLS_PER_RADIUS + 2) ** 2  # columns of cells that a ball can touch
 
 
 class Grid(NamedTuple):
@@ -26,31 +29,17 @@ class Grid(NamedTuple):
 
 def make_grid(points: Array, radius: float) -> Grid:
     """For finding which of the points (N, 3) lie within `radius` of a place."""
-    return _sort(np.ascontiguousarray(points.T, np.float64), float(radius))
-
-
-@kernel
-def _sort(columns: Array, radius: float) -> Grid:
-    x, y, z = columns[0], columns[1], columns[2]
-    low = x.min(), y.min(), z.min()
-    sides = x.max() - low[0], y.max() - low[1], z.max() - low[2]
-    # Finer cells fit the ball more closely, but there should not be many more cells than points.
-    cell = radius / 3
-    while (sides[0] / cell + 1) * (sides[1] / cell + 1) * (sides[2] / cell + 1) > 8 * len(x):
+    columns = np.ascontiguousarray(points.T, np.float64)
+    low = columns.min(axis=1)
+    sides = columns.max(axis=1) - low
+    cell = radius / CELLS_PER_RADIUS
+    while np.prod(sides / cell + 1) > MAX_CELLS_PER_POINT * len(points):
         cell *= 1.25
-    cells = int(sides[0] / cell) + 1, int(sides[1] / cell) + 1, int(sides[2] / cell) + 1
-    homes, starts = np.empty(len(x), np.int64), np.zeros(cells[0] * cells[1] * cells[2] + 2, np.uint32)
-    for i in range(len(x)):
-        column = int((x[i] - low[0]) / cell) * cells[1] + int((y[i] - low[1]) / cell)
-        homes[i] = column * cells[2] + int((z[i] - low[2]) / cell)
-        starts[homes[i] + 2] += 1
-    for i in range(1, len(starts)):
-        starts[i] += starts[i - 1]
-    order = np.empty(len(x), np.uint32)
-    for i in range(len(x)):
-        order[starts[homes[i] + 1]] = i
-        starts[homes[i] + 1] += 1
-    return Grid(x[order], y[order], z[order], order, starts, low, cells, cell, radius)
+    nx, ny, nz = (int(side / cell) + 1 for side in sides)
+    i, j, k = ((columns - low[:, None]) / cell).astype(np.uint32)
+    order, starts = group_by((i * ny + j) * nz + k, nx * ny * nz)
+    x, y, z = columns.take(order, axis=1)
+    return Grid(x, y, z, order, starts, tuple(low), (nx, ny, nz), float(cell), float(radius))
 
 
 @helper

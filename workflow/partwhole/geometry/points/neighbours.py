@@ -5,16 +5,32 @@ prunes as well as a tree does, and each of its rows is one run of memory.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.geometry.frames import axes_towards
+from partwhole.geometry.points.buckets import group_by
 from partwhole.jit import helper, kernel
 
+# These set only the speed.
 CELLS_PER_POINT = 2
+MARGIN = 1.35  # on the previous point's squared radius, so that the first guess usually holds enough points
+GROWTH = 1.8  # of a squared radius that held too few
+MAX_JUMP = 4  # a squared radius this many times the one before is a stray point's, and no guide to the next
+NARROWINGS = 12  # tries at most, since ties may never come apart
 LANES = 32  # candidates are ranked in blocks of this many
 LAST_KEY = np.iinfo(np.int64).max
+
+
+class FlatGrid(NamedTuple):
+    points: Array  # (N, 3) sorted by cell
+    order: Array  # (N,) each sorted point's original index
+    starts: Array  # where each cell's points begin, row by row
+    rows: int
+    columns: int
+    cell: float  # its side
 
 
 def nearest_neighbours(points: Array, count: int, direction: Array) -> Array:
@@ -30,26 +46,19 @@ def nearest_neighbours(points: Array, count: int, direction: Array) -> Array:
     width, height = flat.max(axis=1)
     cells = CELLS_PER_POINT * len(points)
     cell = max(math.sqrt(width * height / cells), (width + height) / cells) or 1.0
-    return _search(points, flat / cell, cell, min(count, len(points)))
+    flat /= cell
+    rows, columns = (int(extent) + 1 for extent in flat.max(axis=1))
+    row, column = flat.astype(np.uint32)
+    order, starts = group_by(row * columns + column, rows * columns)
+    grid = FlatGrid(points.take(order, axis=0), order, starts, rows, columns, float(cell))
+    return _search(grid, points, flat, min(count, len(points)))
 
 
 @kernel
-def _search(points: Array, flat: Array, cell: float, count: int) -> Array:
+def _search(grid: FlatGrid, points: Array, flat: Array, count: int) -> Array:
+    """`flat` (2, N) holds each point's place on the grid, in cells."""
+    placed, order, starts, rows, columns, cell = grid
     n = len(points)
-    rows, columns = int(flat[0].max()) + 1, int(flat[1].max()) + 1
-    starts = np.zeros(rows * columns + 2, np.uint32)
-    for i in range(n):
-        starts[int(flat[0, i]) * columns + int(flat[1, i]) + 2] += 1
-    for i in range(1, len(starts)):
-        starts[i] += starts[i - 1]
-    order, placed = np.empty(n, np.int32), np.empty((n, 3))
-    for i in range(n):
-        slot = int(flat[0, i]) * columns + int(flat[1, i]) + 1
-        order[starts[slot]] = i
-        for axis in range(3):
-            placed[starts[slot], axis] = points[i, axis]
-        starts[slot] += 1
-
     result = np.empty((n, count), np.int32)
     squares, found = np.empty(n + LANES), np.empty(n + 1, np.uint32)
     keys, ranked = squares.view(np.int64), np.empty(count + 1, np.uint32)
@@ -57,21 +66,20 @@ def _search(points: Array, flat: Array, cell: float, count: int) -> Array:
     for i in range(n):
         x, y, z, row, column = points[i, 0], points[i, 1], points[i, 2], flat[0, i], flat[1, i]
         # Neighbouring points have alike neighbourhoods, so the first guess at the radius usually holds.
-        limit = max(1.35 * min(last, 4 * before), 1e-6 * cell * cell)
+        limit = max(MARGIN * min(last, MAX_JUMP * before), 1e-6 * cell * cell)
         while True:
             reach = math.sqrt(limit) / cell + 1e-6
             left, right = int(max(column - reach, 0.0)), int(min(column + reach, columns - 1))
             m = 0
             for r in range(int(max(row - reach, 0.0)), int(min(row + reach, rows - 1)) + 1):
-                for j in range(
-                    np.uint64(starts[r * columns + left]), np.uint64(starts[r * columns + right + 1])
-                ):
+                begin, end = starts[r * columns + left], starts[r * columns + right + 1]
+                for j in range(np.uint64(begin), np.uint64(end)):
                     square = (placed[j, 0] - x) ** 2 + (placed[j, 1] - y) ** 2 + (placed[j, 2] - z) ** 2
                     squares[np.uint64(m)], found[np.uint64(m)] = square, j
                     m += square <= limit
             if m >= count:
                 break
-            limit *= 1.8
+            limit *= GROWTH
         _rank(keys, _narrow(squares, found, m, count, limit), ranked)
         for k in range(count):
             result[i, k] = order[found[ranked[k]]]
@@ -84,7 +92,7 @@ def _narrow(squares: Array, found: Array, m: int, count: int, high: float) -> in
     """Drop far candidates while there are many more than `count`, since ranking is quadratic."""
     low = 0.0
     wanted = max(LANES, count + count // 2)
-    for _ in range(12):
+    for _ in range(NARROWINGS):
         if m <= wanted:
             break
         limit = max(high * (count + wanted) / (2 * m), (low + high) / 2)

@@ -6,7 +6,7 @@ from partwhole.arrays import Array
 from partwhole.geometry.scalar import Vector, cross, distance, dot, minus, row
 from partwhole.jit import helper, kernel
 
-SLACK = 1 + 1e-9
+SLACK = 1 + 1e-9  # on the radius, so that rounding never puts a point of the sphere outside it
 
 
 def enclosing_sphere(points: Array) -> tuple[Array, float]:

@@ -81,7 +81,8 @@ class BagOfFeatures(Method):
 def soft_bag(descriptors: Array, words: Array, sigma: float) -> Array:
     """The shares (W,) of words (W, D) among descriptors (K, D), each with Gaussian votes of length 1."""
     squares = squared_distances(descriptors, words).astype(np.float64)
-    votes = unit(np.exp((squares.min(axis=1, keepdims=True) - squares) / (2 * sigma**2))).sum(axis=0)
+    beyond_nearest = squares - squares.min(axis=1, keepdims=True)  # so that no row underflows whole
+    votes = unit(np.exp(-beyond_nearest / (2 * sigma**2))).sum(axis=0)
     return votes / votes.sum() + FLOOR
 
 

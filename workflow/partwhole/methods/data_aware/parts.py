@@ -15,6 +15,9 @@ from partwhole.methods.shared.keypoints import Keypoints, Surface
 from partwhole.settings import setting
 from partwhole.shapes.shape import Shape
 
+SLACK = 1 + 1e-8  # on a squared radius, so that the keypoints on a sphere count as inside it
+MIN_AREA = 1e-12  # in squared diagonals. A part with none has no pose
+
 
 @dataclass(frozen=True)
 class Parts(Describer, Clustering):
@@ -47,8 +50,8 @@ class Parts(Describer, Clustering):
         for label in range(labels.max() + 1):
             centre, radius = enclosing_sphere(surface.keypoints[labels == label])
             offsets = mesh.vertices - centre
-            inside = np.einsum("ij,ij->i", offsets, offsets) <= (radius * self.sphere_scale) ** 2 * (1 + 1e-8)
+            inside = np.einsum("ij,ij->i", offsets, offsets) <= (radius * self.sphere_scale) ** 2 * SLACK
             a, b, c = inside[mesh.faces.T]
             part = Shape(mesh.vertices, mesh.faces[a & b & c])
-            if part.area() > 1e-12:
+            if part.area() > MIN_AREA:
                 yield part

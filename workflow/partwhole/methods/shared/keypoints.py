@@ -67,7 +67,8 @@ class Keypoints(Describer):
         # A face's normal, not an average: scans are torn along sharp edges, so they never see a rounded one.
         faces = largest_faces(mesh.vertices, mesh.faces)
         peaks = harris_keypoints(scaled, self.reach, self.k)
-        peaks = peaks[faces[peaks] >= 0] if (faces[peaks] >= 0).any() else np.flatnonzero(faces >= 0)
+        has_normal = faces >= 0
+        peaks = peaks[has_normal[peaks]] if has_normal[peaks].any() else np.flatnonzero(has_normal)
         found = peaks[spaced(scaled.vertices[peaks], self.spacing, self.limit)]
         return {
             "centre": centre,

@@ -18,6 +18,7 @@ from partwhole.settings import setting
 from partwhole.shapes.shape import Shape
 
 VIEWS = 81
+EDGE_TOLERANCE = 1.3  # times the shortest edge: above the longest, and below any gap that is no edge
 
 
 @cache
@@ -26,7 +27,8 @@ def view_directions() -> Array:
     points = unit(VERTICES)
     for _ in range(2):
         gaps = np.linalg.norm(points[:, None] - points, axis=2)
-        a, b = np.nonzero(np.triu(gaps < 1.3 * gaps[gaps > 0].min(), 1))
+        is_edge = gaps < EDGE_TOLERANCE * gaps[gaps > 0].min()
+        a, b = np.nonzero(np.triu(is_edge, 1))
         points = np.vstack([points, unit(points[a] + points[b])])
     # Of two opposite points, keep the one whose first non-zero coordinate is positive.
     return points[np.sign(points.round(9)) @ [4, 2, 1] > 0]
@@ -36,7 +38,9 @@ def viewpoint_entropy(faces: Array) -> float:
     """From 0 to 1: how evenly an image of face numbers (R, R) is shared by its faces and the background."""
     pixels = np.bincount(faces.ravel() + 1)
     shares = pixels[pixels > 0] / faces.size
-    return float(-(shares @ np.log2(shares)) / np.log2(max(2, 1 + int(np.count_nonzero(pixels[1:])))))
+    entropy = -(shares @ np.log2(shares))
+    visible_faces = int(np.count_nonzero(pixels[1:]))
+    return float(entropy / np.log2(max(2, 1 + visible_faces)))
 
 
 @dataclass(frozen=True)

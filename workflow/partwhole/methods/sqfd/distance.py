@@ -29,9 +29,8 @@ class Sqfd(Method):
         for run in self.runs():
             for name in (f"{run}/centres", f"{run}/weights"):
                 fitted[name] = np.concatenate([target[name] for target in targets], dtype=float)
-            fitted[f"{run}/starts"] = np.cumsum(
-                [0] + [len(target[f"{run}/weights"]) for target in targets[:-1]]
-            )
+            sizes = [len(target[f"{run}/weights"]) for target in targets]
+            fitted[f"{run}/starts"] = np.cumsum([0, *sizes[:-1]])
             fitted[f"{run}/own"] = np.array([self._terms(target, target, run).sum() for target in targets])
         return fitted
 

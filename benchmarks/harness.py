@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,15 +56,26 @@ def some_models(dataset: Path, count: int) -> list[Shape]:
     return [normalize(read_shape(dataset / meshes[i]))[0] for i in chosen]
 
 
-def pcl_seconds(command: str, inputs: list[Array], radius: float, outputs: int = 1) -> float:
-    """PCL's own CPU time for a command of pcl/README.md, without its file handling."""
+class PclRun(NamedTuple):
+    outputs: list[Array]  # flat
+    seconds: float  # PCL's own CPU time, without its file handling
+
+
+def run_pcl(command: str, inputs: list[Array], radius: float, output_types: list[type]) -> PclRun:
+    """A command of pcl/README.md."""
     with tempfile.TemporaryDirectory() as folder:
-        files = [f"{folder}/{i}" for i in range(len(inputs) + outputs)]
-        for file, array in zip(files, inputs):
+        sources = [f"{folder}/in{i}" for i in range(len(inputs))]
+        results = [f"{folder}/out{i}" for i in range(len(output_types))]
+        for file, array in zip(sources, inputs):
             array.astype(np.float32 if array.dtype.kind == "f" else np.int32).tofile(file)
-        arguments = [command, *files[: len(inputs)], str(radius), *files[len(inputs) :]]
-        times = json.loads(subprocess.run([_pcl_peer(), *arguments], capture_output=True, check=True).stdout)
-    return times["seconds"] + times.get("normal_seconds", 0)
+        arguments = [_pcl_peer(), command, *sources, str(radius), *results]
+        times = json.loads(subprocess.run(arguments, capture_output=True, check=True).stdout)
+        outputs = list(map(np.fromfile, results, output_types))
+    return PclRun(outputs, times["seconds"] + times.get("normal_seconds", 0))
+
+
+def pcl_seconds(command: str, inputs: list[Array], radius: float, outputs: int = 1) -> float:
+    return run_pcl(command, inputs, radius, [np.byte] * outputs).seconds
 
 
 @cache

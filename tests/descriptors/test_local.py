@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import demo_model, shared
+from helpers import ROOT, demo_model, shared
 from partwhole.descriptors.fpfh import fpfh
 from partwhole.descriptors.shape_context_3d import shape_contexts_3d
 from partwhole.descriptors.spin_image import johnson_spin_images, polar_spin_images, rectangular_spin_images
@@ -25,18 +25,29 @@ def errors(ours, theirs):
     return np.abs(ours - theirs).sum(axis=1) / theirs.sum(axis=1)
 
 
-def join_ends(histograms):
-    """FPFH's bins 0 and 10 meet at an angle of pi, where rounding decides."""
-    return np.column_stack([histograms[:, 0] + histograms[:, 10], histograms[:, 1:10], histograms[:, 11:]])
+def join_ties(histograms):
+    """Rounding decides two things in FPFH. Its bins 0 and 10 meet at an angle of pi. And between parallel
+    faces either point may be the source, which mirrors the third histogram.
+    """
+    first, second, third = np.split(histograms, 3, axis=1)
+    return np.column_stack([first[:, 0] + first[:, 10], first[:, 1:10], second, (third + third[:, ::-1]) / 2])
 
 
 @pytest.mark.parametrize("name", ["Monoplane_D00043", "Mug_D00227", "Quadruped_D00218"])
 def test_descriptors_match_pcl(name):
-    case = np.load(shared(f"reference/pcl/cases/desc_{name}.npz"))
+    assert_matches_pcl(np.load(shared(f"reference/pcl/cases/desc_{name}.npz")))
+
+
+@pytest.mark.parametrize("name", ["chair_antique", "quadruped_bulldog"])
+def test_descriptors_of_the_demo_match_pcl(name):
+    assert_matches_pcl(np.load(ROOT / f"tests/pcl/desc_{name}.npz"))
+
+
+def assert_matches_pcl(case):
     points, normals, zeros = (case[key].astype(float) for key in ("points", "normals", "sc_x_axis"))
     ours = describe(points, normals, case["keypoints"], zeros, float(case["radius"]))
     checks = [(errors(ours[kind], case[kind]), 5e-3 if kind == "fpfh" else 1e-5) for kind in ours]
-    checks.append((errors(join_ends(ours["fpfh"]), join_ends(case["fpfh"])), 1e-4))
+    checks.append((errors(join_ties(ours["fpfh"]), join_ties(case["fpfh"])), 1e-4))
     for found, limit in checks:
         assert np.mean(found > limit) <= 0.05 and found.max() <= 2e-2
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import box, demo_model, edge_uses, shared, sphere
+from helpers import ROOT, box, demo_model, edge_uses, shared, sphere
 from partwhole.geometry.points.neighbours import nearest_neighbours
 from partwhole.geometry.points.normals import estimate_normals
 from partwhole.scanning.holes import fill_triangular_holes
@@ -13,30 +13,43 @@ from partwhole.scanning.triangulate import Triangulator
 UP = np.array([0.0, 0.0, 1.0])
 
 
-@pytest.fixture(scope="module")
-def cases():
-    found = [dict(np.load(path)) for path in sorted(shared("reference/pcl/cases").glob("gp3_*.npz"))]
-    assert len(found) == 24
+def demo_cases():
+    found = [dict(np.load(path)) for path in sorted(ROOT.glob("tests/pcl/gp3_*.npz"))]
+    assert len(found) == 12
     return found
 
 
+def larger_cases():
+    """In the form of tests/pcl/README.md."""
+    found = [dict(np.load(path)) for path in sorted(shared("reference/pcl/cases").glob("gp3_*.npz"))]
+    assert len(found) == 24
+    for case in found:
+        in_order = [case["area"], len(case["triangles"]), case["boundary_edges"]]
+        shuffled = [case[f"shuffled_{name}"] for name in ("area", "triangles", "boundary_edges")]
+        case.update(
+            direction=case["frame"][3], spacing=2 / 256, sizes=np.column_stack([in_order, shuffled]).T
+        )
+    return found
+
+
+@pytest.mark.parametrize("cases", [demo_cases, larger_cases])
 def test_normals_match_pcl(cases):
-    for case in cases:
+    for case in cases():
         points = case["points"].astype(float)
-        normals = estimate_normals(points, nearest_neighbours(points, 20, case["frame"][3]))
+        normals = estimate_normals(points, nearest_neighbours(points, 20, case["direction"]))
         assert np.mean(np.abs((normals * case["normals"]).sum(axis=1)) > np.cos(np.radians(0.1))) >= 0.99
 
 
+@pytest.mark.parametrize("cases", [demo_cases, larger_cases])
 def test_triangulation_is_within_pcls_own_spread(cases):
     deviations = []
-    for case in cases:
-        mesh = Triangulator(fill_holes=False).triangulate(case["points"], case["frame"][3], 2 / 256)
+    for number, case in enumerate(cases()):
+        mesh = Triangulator(fill_holes=False).triangulate(case["points"], case["direction"], case["spacing"])
         ours = np.array([mesh.area(), len(mesh.faces), (edge_uses(mesh.faces) == 1).sum()])
-        theirs = np.array([case["area"], len(case["triangles"]), case["boundary_edges"]])
-        shuffled = np.array([case[f"shuffled_{name}"] for name in ("area", "triangles", "boundary_edges")])
-        spread = np.abs(shuffled.T / theirs - 1).max(axis=0)
+        theirs, shuffled = case["sizes"][0], case["sizes"][1:]
+        spread = np.abs(shuffled / theirs - 1).max(axis=0)
         deviations.append(np.abs(ours / theirs - 1))
-        assert (deviations[-1] <= np.maximum([0.03, 0.02, 0.15], 2 * spread)).all(), case["mesh"]
+        assert (deviations[-1] <= np.maximum([0.03, 0.02, 0.15], 2 * spread)).all(), number
     assert (np.mean(deviations, axis=0) <= [0.03, 0.01, 0.08]).all()
 
 

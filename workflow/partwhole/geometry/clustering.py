@@ -29,18 +29,17 @@ def adaptive_clusters(
     labels, pool, count = np.full(len(points), -1), np.arange(len(points)), 0
     for _ in range(passes):
         count = _assign(squares, join**2, separation**2, pool, to_centres, count, labels)
-        waiting, kept = [pool[labels[pool] < 0]], 0
+        survives = np.bincount(labels + 1, minlength=count + 1)[1:] >= min_size
+        dissolved = np.flatnonzero((labels >= 0) & ~survives[labels])
+        dissolved = dissolved[np.argsort(labels[dissolved], kind="stable")]
+        pool = np.concatenate([pool[labels[pool] < 0], dissolved])
+        labels[dissolved] = -1
+        labels = np.where(labels >= 0, survives.cumsum()[labels] - 1, -1)
+        count = int(survives.sum())
         for cluster in range(count):
             members = np.flatnonzero(labels == cluster)
-            if len(members) < min_size:
-                labels[members] = -1
-                waiting.append(members)
-            else:
-                labels[members] = kept
-                to_members = squares[members].mean(axis=0)
-                to_centres[kept] = to_members - to_members[members].mean() / 2
-                kept += 1
-        pool, count = np.concatenate(waiting), kept
+            to_members = squares[members].mean(axis=0)
+            to_centres[cluster] = to_members - to_members[members].mean() / 2
     if keep_leftovers and count:
         labels[pool] = to_centres[:count, pool].argmin(axis=0)
     return labels

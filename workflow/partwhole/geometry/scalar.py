@@ -3,7 +3,7 @@
 import math
 
 from partwhole.arrays import Array
-from partwhole.jit import helper
+from partwhole.jit import exact_helper, helper
 
 Vector = tuple[float, float, float]
 
@@ -18,17 +18,17 @@ def corners(vertices: Array, faces: Array, f: int) -> tuple[Vector, Vector, Vect
     return row(vertices, faces[f, 0]), row(vertices, faces[f, 1]), row(vertices, faces[f, 2])
 
 
-@helper
+@exact_helper
 def minus(a: Vector, b: Vector) -> Vector:
     return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
-@helper
+@exact_helper
 def dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@helper
+@exact_helper
 def cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
 

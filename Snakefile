@@ -7,10 +7,12 @@ configfile: Path(workflow.basedir) / "config.yaml"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/helpers.smk"
 include: "workflow/rules/scans.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/correspondence.smk"
 include: "workflow/rules/results.smk"
+include: "workflow/rules/report.smk"
 include: "workflow/rules/exchange.smk"
 
 
@@ -23,20 +25,20 @@ rule all:
 
 rule normalize:
     input:
-        expand(MODEL, model=MODELS),
+        expand(PATHS.model, model=MODELS),
 
 
 rule raycast:
     input:
-        expand(RAYS, scanner=USED_SCANNERS, model=MODELS),
+        lambda w: STUDY.scan_files("rays"),
 
 
 rule triangulate:
     input:
-        expand(MESHES, scanner=USED_SCANNERS, model=MODELS),
+        lambda w: STUDY.scan_files("meshes"),
 
 
-for method in METHODS:
+for method in STUDY.main.methods:
 
     rule:
         name:
@@ -62,12 +64,12 @@ rule report:
 
 rule export:
     input:
-        expand(rules.export_benchmark.output, protocol=PROTOCOLS),
+        [each.exported_benchmark(protocol) for each, protocol in STUDY.protocols()],
 
 
 rule export_matrices:
     input:
-        of_methods(rules.export_matrix.output[0]),
+        [each.exported_matrix(protocol, method) for each, protocol, method in STUDY.entries()],
 
 
 rule correspondence:
@@ -77,7 +79,7 @@ rule correspondence:
 
 rule weights:
     input:
-        WEIGHTS.format(run="softmax"),
+        PATHS.weights.format(run="softmax"),
 
 
 if workflow.remote_exec:

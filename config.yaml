@@ -15,6 +15,9 @@ seed: 0
 # Matrices made elsewhere, to score and fuse with ours: {my_method: {paper: my_method.res}}
 outside: {}
 
+# Further settings, to run beside these and list in the same tables: {coarse: {scan: {resolution: 128}}}
+variants: {}
+
 scan:
   resolution: 512 # rays along each side of the raster (ours)
   min_points: 32 # a scan with fewer is counted as tiny, and ranks at chance (ours)

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from helpers import need
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -13,4 +15,8 @@ def rng():
 
 @pytest.fixture(scope="session")
 def o3d():
-    return pytest.importorskip("open3d", reason="Open3D cannot load; see `make setup`", exc_type=ImportError)
+    try:
+        import open3d
+    except (ImportError, OSError):
+        need(False, "Open3D and its system libraries: see `make setup`")
+    return open3d

@@ -28,12 +28,13 @@ CONFIG = {
     "support": {"samples": 3000},
     "viewfit": {"views": 80, "merges": 4},
 }
-TABLES = {"metrics.csv", "per_class.csv", "per_kind.csv", "precision_recall.csv"}
+TABLES = {"metrics.csv", "per_class.csv", "per_kind.csv", "precision_recall.csv", "paired_tests.csv"}
 
 
 @dataclass
 class Project:
     folder: Path
+    messages: str = ""
 
     @classmethod
     def create(cls, folder, **config):
@@ -72,10 +73,10 @@ class Project:
         return subprocess.Popen([*command, *arguments], cwd=self.folder, env=env, **pipes, **options)
 
     def run(self, *arguments):
-        """The files that a successful run wrote."""
+        """The files that a successful run wrote, but for its logs. `messages` has what it printed."""
         before, process = self._stamps(), self.start(*arguments)
-        messages = process.communicate()[0]
-        assert process.returncode == 0, messages
+        self.messages = process.communicate()[0]
+        assert process.returncode == 0, self.messages
         changed = (path for path, stamp in self._stamps().items() if before.get(path) != stamp)
         return {path.relative_to(self.results).as_posix() for path in changed}
 
@@ -96,5 +97,5 @@ class Project:
         ]
 
     def _stamps(self):
-        files = (path for path in self.results.rglob("*.*") if path.is_file() and path.name != "checked.json")
-        return {path: path.stat().st_mtime_ns for path in files}
+        files = (path for path in self.results.rglob("*.*") if path.suffix not in (".json", ".log"))
+        return {path: path.stat().st_mtime_ns for path in files if path.is_file()}

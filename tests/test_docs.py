@@ -17,6 +17,7 @@ def examples(page):
     return re.findall(r"```(sh|python) test\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_examples(page, tmp_path):
     if page.stem == "correspondence":

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import time
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from partwhole.io import store
 from projects import Project
 
 need_learn()
+pytestmark = pytest.mark.slow
 
 SETTINGS = {
     "dataset": "bodies",
@@ -74,12 +76,16 @@ def test_a_killed_training_resumes_and_ends_as_an_unbroken_one(project):
     unbroken = store.read(weights)
     weights.unlink()
     arguments = "weights", "-c1"  # one thread, as the unbroken training had
+    log = project.results / "logs/correspondence/training/softmax.log"
+    log.unlink()
     process = project.start(*arguments, start_new_session=True)
-    next(line for line in process.stdout if "step 40" in line)
+    while process.poll() is None and not (log.exists() and "step 40" in log.read_text()):
+        time.sleep(0.02)
     os.killpg(process.pid, signal.SIGKILL)
     process.communicate()
     assert not weights.exists()
-    assert "resuming at step" in project.start(*arguments).communicate()[0]
+    project.run(*arguments)
+    assert "resuming at step" in log.read_text()
     if not pytest.importorskip("torch").cuda.is_available():  # a GPU's sums vary from run to run
         np.testing.assert_equal(store.read(weights), unbroken)
 
@@ -93,3 +99,9 @@ def test_training_leaves_no_core_idle(project, target, threads):
 def test_a_missing_data_set_is_named(project):
     messages = project.fail("correspondence", "--config", "correspondence={dataset: nowhere}")
     assert "nowhere: no such folder" in messages and "Traceback" not in messages
+
+
+def test_the_bundled_bodies_do_not_replace_another_data_sets_weights(project):
+    (project.folder / "bare.yaml").write_text("results: my results")
+    messages = project.fail("weights", "--configfile", "bare.yaml")
+    assert f"holds the results of {project.folder / 'bodies'}" in messages

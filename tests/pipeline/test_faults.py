@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import resource
 import shutil
 import signal
@@ -11,6 +12,8 @@ import pytest
 
 from helpers import FILES
 from projects import Project
+
+pytestmark = pytest.mark.slow
 
 CONFIG = {"methods": ["data_aware", "sbr_2d3d"], "views": 2}
 
@@ -56,7 +59,9 @@ def test_a_damaged_cache_file_is_named(project, undisturbed):
     status = path.stat()
     path.write_bytes(path.read_bytes()[:-100])
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    assert f"{path.name}: damaged" in project.fail("metrics")
+    messages = project.fail("metrics")
+    log = re.search("The job's log is (.*)", messages)[1]
+    assert f"{path.name}: damaged" in messages and "damaged" in (project.folder / log).read_text()
     path.unlink()
     project.run("metrics")
     assert project.measures() == undisturbed[0]

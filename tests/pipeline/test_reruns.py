@@ -9,6 +9,8 @@ import pytest
 from helpers import ROOT, assert_same_matrices
 from projects import Project
 
+pytestmark = pytest.mark.slow
+
 METHODS = ["sqfd", "data_aware"]
 # Folders of the cache, with how many files each has for four models
 SCANS = {"models": 4, "rays/paper": 4, "meshes/paper": 4}
@@ -67,10 +69,16 @@ def test_a_setting(settled, setting, expected):
 
 def test_library_code(settled):
     source = settled.folder / "code/partwhole/descriptors/desire.py"
-    source.write_text(source.read_text() + "# a comment\n")
+    source.write_text(source.read_text().replace('"""', '"""Reworded. ', 1) + "# a comment\n")
     assert settled.run("metrics") == set()
     source.write_text(source.read_text() + "UNUSED = 1\n")
     assert cached(settled.run("metrics")) == described("parts") | compared("data_aware")
+
+
+def test_one_step_of_a_module(settled):
+    source = settled.folder / "code/partwhole/pipeline/steps/methods.py"
+    source.write_text(source.read_text().replace("parts = [Matrices", "parts = _ = [Matrices"))
+    assert cached(settled.run("metrics")) == {"scores/paper": 2}
 
 
 def test_adding_replacing_and_removing_a_mesh(settled):

@@ -9,6 +9,8 @@ from partwhole.io.read import read_shape
 from partwhole.pipeline.plan.models import find_models
 from projects import HOSTILE, MESHES, TABLES, Project
 
+pytestmark = pytest.mark.slow
+
 NEEDLE = "OFF\n3 1 0\n0 0 0\n1 0 0\n0 0.0001 0\n3 0 1 2\n"
 PROTOCOLS = ["paper", "posed", "unseen"]
 

@@ -8,7 +8,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from helpers import need
+from latex import assert_typesets
 from projects import HOSTILE, Project
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -90,3 +93,7 @@ def test_published_figures_stand_beside_ours_under_the_legacy_rules(project):
         row = next(csv.DictReader(file))
     ours = next(row for row in project.table() if row["rules"] == "legacy")
     assert (row["run"], row["MAP"], row["MAP_published"]) == ("views16", ours["MAP"], "0.2455")
+
+
+def test_every_table_typesets(project, tmp_path):
+    assert_typesets(sorted((project.results / "report_files").glob("*.tex")), tmp_path)

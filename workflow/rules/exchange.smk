@@ -1,46 +1,48 @@
-"""The benchmark and its matrices in the track's layout, and matrices made elsewhere."""
+# The benchmark and its matrices in the track's layout, and matrices made elsewhere.
 
-
-def outside_file(w):
-    if w.protocol not in OUTSIDE[w.method]:
-        raise WorkflowError(f"partwhole: config: outside.{w.method} has no matrix for {w.protocol}")
-    return Path(OUTSIDE[w.method][w.protocol]).expanduser().resolve()
+from partwhole.pipeline.plan.config import OUTSIDE_RUN
+from partwhole.pipeline.plan.models import stamps
 
 
 rule export_benchmark:
     input:
-        truth=TRUTH,
-        models=lambda w: expand(MODEL, model=COLLECTIONS[collection(w.protocol)]),
-        rays=lambda w: of_scans(RAYS, w.protocol),
-        meshes=lambda w: of_scans(MESHES, w.protocol),
+        unpack(lambda w: files(w).scans(w.protocol)),
+        truth=PATHS.truth,
+        models=lambda w: files(w).models(settings(w).searched(w.protocol)),
     output:
-        output=directory(RESULTS + "/export/{protocol}/benchmark"),
+        output=directory(PATHS.exported_benchmark),
+    log:
+        PATHS.log(PATHS.exported_benchmark),
     params:
-        lambda w: settings("export_benchmark"),
+        lambda w: job("exchange.export_benchmark"),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)
 
 
 rule export_matrix:
     input:
-        matrix=MATRIX,
+        matrix=PATHS.matrix,
     output:
-        output=directory(RESULTS + "/export/{protocol}/matrices/{method}"),
+        output=directory(PATHS.exported_matrix),
+    log:
+        PATHS.log(PATHS.exported_matrix),
     params:
-        lambda w: settings("export_matrix"),
+        lambda w: job("exchange.export_matrix"),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)
 
 
 rule import_matrix:
     input:
-        truth=TRUTH,
+        truth=lambda w: files(w).truth(w.protocol),
         matrix=lambda w: str(outside_file(w)),
     output:
-        output=MATRIX,
+        output=PATHS.matrix,
+    log:
+        PATHS.log(PATHS.matrix),
     wildcard_constraints:
-        method="|".join(OUTSIDE) or "(?!)",
+        method="|".join(STUDY.outside_names()) or "(?!)",
     params:
-        lambda w: settings("outside", watch=outside_file(w).exists() and outside_file(w).stat().st_mtime_ns),
+        lambda w: job("exchange.import_matrix", watch=stamps([outside_file(w)]), run=OUTSIDE_RUN),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)

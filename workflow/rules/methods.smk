@@ -1,62 +1,77 @@
-"""From models and scans to distance matrices. These rules serve every method."""
+# From models and scans to distance matrices. These rules serve every method.
 
 
 rule describe_target:
     input:
-        model=MODEL,
-        shared=lambda w: expand(TARGET, describer=needs(DESCRIBERS[w.describer]), model=w.model),
+        model=PATHS.model,
+        shared=lambda w: files(w).to_describe_target(w.describer, w.model),
     output:
-        output=TARGET,
+        output=PATHS.target,
+    log:
+        PATHS.log(PATHS.target),
     params:
-        lambda w: settings("describe_target", describer=DESCRIBERS[w.describer]),
+        lambda w: job("methods.describe_target", describer=settings(w).describers[w.describer]),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)
 
 
 rule describe_queries:
     input:
-        scans=lambda w: scan_files(DESCRIBERS[w.describer], w.scanner, w.model),
+        unpack(lambda w: files(w).to_describe_queries(w.scanner, w.describer, [w.model])),
     output:
-        output=QUERIES,
+        output=PATHS.queries,
+    log:
+        PATHS.log(PATHS.queries),
     params:
-        lambda w: settings("describe_queries", describer=DESCRIBERS[w.describer], keep=KEEP),
+        lambda w: job(
+            "methods.describe_queries", describer=settings(w).describers[w.describer], keep=settings(w).keep
+        ),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)
 
 
 rule fit_method:
     input:
-        targets=lambda w: expand(TARGET, describer=METHODS[w.method].describer.name, model=COLLECTIONS[w.collection]),
+        targets=lambda w: files(w).to_fit(w.collection, w.method),
     output:
-        output=FIT,
+        output=PATHS.fit,
+    log:
+        PATHS.log(PATHS.fit),
     params:
-        lambda w: settings("fit", method=METHODS[w.method]),
+        lambda w: job("methods.fit", method=SESSION.usable(settings(w).methods[w.method])),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)
 
 
 rule compute_distances:
     input:
-        fit=lambda w: FIT.format(collection=collection(w.protocol), method=w.method),
-        queries=batch_files,
+        unpack(lambda w: files(w).to_compare(w.protocol, w.method, int(w.batch))),
+        fit=lambda w: files(w).fit(w.protocol, w.method),
     output:
-        output=DISTANCES,
+        output=PATHS.distances,
+    log:
+        PATHS.log(PATHS.distances),
     params:
-        lambda w: settings(
-            "distances", method=METHODS[w.method], keep=KEEP, targets=len(COLLECTIONS[collection(w.protocol)])
+        lambda w: job(
+            "methods.compute_distances",
+            method=settings(w).methods[w.method],
+            keep=settings(w).keep,
+            targets=len(settings(w).searched(w.protocol)),
         ),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)
 
 
 rule join_matrix:
     input:
-        batches=lambda w: expand(DISTANCES, batch=range(len(batches(scanned(w.protocol)))), **w),
+        batches=lambda w: files(w).distances(w.protocol, w.method),
     output:
-        output=MATRIX,
+        output=PATHS.matrix,
+    log:
+        PATHS.log(PATHS.matrix),
     wildcard_constraints:
-        method="|".join(METHODS),
+        method="|".join(STUDY.main.methods),
     params:
-        lambda w: settings("matrix", seed=CONFIG["seed"]),
+        lambda w: job("methods.join_matrix", seed=settings(w).seed),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)

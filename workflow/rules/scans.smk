@@ -1,69 +1,77 @@
-"""From each mesh to its triangulated scans."""
+# From each mesh to its triangulated scans.
 
-from partwhole.scanning.raycast import SCANNERS
-from partwhole.scanning.triangulate import Triangulator
 from partwhole.io.read import reader_module
+from partwhole.pipeline.plan.models import stamps
+from partwhole.scanning.raycast import SCANNERS
 
 
+# The mesh is a setting, not an input, because Snakemake would miss its replacement by an older file.
 rule normalize_model:
-    # The mesh is a setting, not an input, because Snakemake would miss its replacement by an older file.
     input:
-        TOKEN,
+        lambda w: SESSION.retrieval_token,
     output:
-        output=MODEL,
+        output=PATHS.model,
+    log:
+        PATHS.log(PATHS.model),
     params:
-        lambda w: settings(
-            "normalize",
+        lambda w: job(
+            "scans.normalize",
             depends=(reader_module(MODELS[w.model].file),),
             watch=MODELS[w.model].stamp(),
             mesh=str(MODELS[w.model].file),
         ),
     run:
-        execute(params, {}, output)
+        execute(params, log, output)
 
 
 rule raycast_model:
     input:
-        model=MODEL,
+        model=PATHS.model,
     output:
-        output=RAYS,
+        output=PATHS.rays,
+    log:
+        PATHS.log(PATHS.rays),
     wildcard_constraints:
         scanner="|".join(SCANNERS),
     params:
-        lambda w: settings("raycast", scanner=SCANNERS[w.scanner].from_config(CONFIG), views=CONFIG["views"]),
+        lambda w: job("scans.raycast", scanner=settings(w).scanners[w.scanner], views=settings(w).views),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)
 
 
 rule triangulate_scans:
     input:
-        model=MODEL,
-        rays=RAYS,
+        model=PATHS.model,
+        rays=lambda w: files(w).rays(w.scanner, [w.model])[0],
     output:
-        output=MESHES,
+        output=PATHS.meshes,
+    log:
+        PATHS.log(PATHS.meshes),
     wildcard_constraints:
         scanner="|".join(SCANNERS),
     params:
-        lambda w: settings("triangulate", triangulator=Triangulator.from_config(CONFIG)),
+        lambda w: job("scans.triangulate", triangulator=settings(w).triangulator),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)
 
 
 rule read_official_scans:
     input:
-        model=MODEL,
+        model=PATHS.model,
     output:
-        rays=RAYS,
-        meshes=MESHES,
+        rays=PATHS.rays,
+        meshes=PATHS.meshes,
+    log:
+        PATHS.log(PATHS.rays),
     wildcard_constraints:
         scanner="official",
     params:
-        lambda w: settings(
-            "official",
+        lambda w: job(
+            "scans.read_official",
             depends=(reader_module(Path("scan.off")),),
-            watch=[file.stat().st_mtime_ns for file in MODELS[w.model].official_scans()],
-            scans=list(map(str, MODELS[w.model].official_scans())),
-            views=CONFIG["views"],
+            watch=stamps(MODELS[w.model].official_scans),
+            scans=list(map(str, MODELS[w.model].official_scans)),
+            views=settings(w).views,
         ),
     run:
-        execute(params, input, output)
+        execute(params, log, input, output)

@@ -16,5 +16,10 @@ properties:
     type: object
     propertyNames: { pattern: "^[A-Za-z][A-Za-z0-9_]*$" }
     additionalProperties: { type: object, minProperties: 1, additionalProperties: { type: string } }
+  variants:
+    description: "Further settings to run beside the main ones: {name: {overrides}}"
+    type: object
+    propertyNames: { pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$" }
+    additionalProperties: { type: object }
   views: { type: integer, minimum: 1, maximum: 20 }
   seed: { type: integer, minimum: 0, maximum: 4294967295 }

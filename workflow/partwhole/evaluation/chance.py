@@ -1,8 +1,20 @@
 """Rows for queries that a method could not answer."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from partwhole.arrays import Array
+from partwhole.settings import Configured, setting
+
+
+@dataclass(frozen=True)
+class QueryFilter(Configured):
+    """Which scans are worth showing to a method."""
+
+    section = "scan"
+
+    min_points: int = setting(32, minimum=1)
 
 
 def rank_at_chance(distances: Array, answered: Array, rng: np.random.Generator) -> Array:

@@ -1,10 +1,28 @@
 """How wrong a map is. Lengths are those of a whole of area 1."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from partwhole.arrays import Array
 
 THRESHOLDS = np.linspace(0, 1, 101)
+
+
+@dataclass(frozen=True)
+class MatchedPair:
+    """A part that was matched to a whole."""
+
+    run: str
+    mode: str
+    kind: str  # of part
+    whole: str
+    part: str  # the shape that it was cut from
+    number: int  # among that shape's parts, from 1
+    missing: float  # the share of the whole's area that it lacks
+    seconds: float
+    found: Array  # (P,) the whole's vertex for each of the part's
+    errors: Array  # (T,) from `geodesic_errors`
 
 
 def geodesic_errors(distances: Array, of_whole: Array, of_part: Array, found: Array) -> Array:

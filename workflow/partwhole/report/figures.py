@@ -1,6 +1,7 @@
 """Plots, as SVG whose text stays text."""
 
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +21,10 @@ from partwhole.arrays import Array
 STYLE: Any = {"svg.hashsalt": "partwhole", "svg.fonttype": "none", "text.parse_math": False, "font.size": 9}
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#8c6d31", "#7b4173")
 MARKERS = "osD^vP*X<"
+MARKS_ON_A_LINE = 11
 MAX_LABELS = 60  # classes along an axis
+MAX_LABEL_LETTERS = 28
+LEGEND_LETTERS = 60  # across a plot
 
 Series = Mapping[str, tuple[ArrayLike, ArrayLike]]
 
@@ -99,25 +103,25 @@ def _draw_series(axes: Axes, series: Series, joined: bool) -> None:
     lines = []
     for number, (x, y) in enumerate(series.values()):
         colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
-        every = max(1, np.size(x) // 11)
-        style = (
-            {"linestyle": "-", "markersize": 3, "markevery": every}
-            if joined
-            else {"linestyle": "", "markersize": 5}
-        )
-        lines += axes.plot(x, y, color=colour, marker=marker, **style)  # type: ignore[arg-type]
+        if joined:
+            every = max(1, np.size(x) // MARKS_ON_A_LINE)
+            lines += axes.plot(x, y, color=colour, marker=marker, markersize=3, markevery=every)
+        else:
+            lines += axes.plot(x, y, color=colour, marker=marker, markersize=5, linestyle="")
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="#eeeeee")
-    axes.figure.legend(
-        lines, list(map(_label, series)), loc="outside upper center", ncols=3, frameon=False, fontsize=8
-    )
+    labels = list(map(_label, series))
+    columns = min(3, LEGEND_LETTERS // max(map(len, labels)))
+    axes.figure.legend(lines, labels, loc="outside upper center", ncols=columns, frameon=False, fontsize=8)
 
 
 def _ticks(labels: Sequence[str]) -> tuple[range, list[str]]:
-    places = range(0, len(labels), -(-len(labels) // MAX_LABELS))
+    places = range(0, len(labels), math.ceil(len(labels) / MAX_LABELS))
     return places, [_label(labels[place]) for place in places]
 
 
 def _label(text: str) -> str:
     """Short, and without the control characters that XML forbids."""
-    return re.sub(r"[\x00-\x1f]", " ", text if len(text) <= 24 else text[:23] + "\N{HORIZONTAL ELLIPSIS}")
+    if len(text) > MAX_LABEL_LETTERS:
+        text = text[: MAX_LABEL_LETTERS - 1] + "\N{HORIZONTAL ELLIPSIS}"
+    return re.sub(r"[\x00-\x1f]", " ", text)

@@ -12,7 +12,6 @@ from typing import Any
 import jinja2
 import yaml
 
-from partwhole.arrays import Arrays
 from partwhole.report.exhibits import Exhibit, Picture, Table
 from partwhole.report.retrieval import Protocol, across_protocols
 from partwhole.report.scanning import Example, entropy_sphere, scan_stages
@@ -31,22 +30,12 @@ PACKAGES = (
     "open3d",
     "torch",
 )
-HEADINGS = {
-    "source_first": "Source first",
-    "query_ms": "ms",
-    "unanswered": "At chance",
-    **{
-        name: name.capitalize()
-        for name in ("method", "run", "class", "kind", "mode", "error", "pairs", "seconds")
-    },
-}
 
 
 @dataclass(frozen=True)
 class Results:
     config: Config
     protocols: list[Protocol]
-    galleries: dict[str, list[Arrays]]  # by protocol
     examples: list[Example]  # one of each class
     matching: list[Exhibit]  # empty if correspondence was not run
     skipped: list[str]
@@ -65,27 +54,29 @@ def render_page(results: Results) -> tuple[str, list[Exhibit]]:
         "matching": results.matching,
     }
     details = {protocol.name: protocol.details() for protocol in protocols}
-    templates = jinja2.Environment(
-        loader=jinja2.ChoiceLoader(
-            [jinja2.PackageLoader(f"partwhole.{name}", ".") for name in ("report", "view")]
-        ),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    templates.filters |= {"base64": _base64, "data_uri": _data_uri, "shown": shown}
-    templates.tests |= {
-        "table": lambda each: isinstance(each, Table),
-        "picture": lambda each: isinstance(each, Picture),
-    }
-    page = templates.get_template("report.html").render(
-        **sections,
-        results=results,
-        details=details,
-        headings=HEADINGS,
-        versions=", ".join(_versions()),
-        config=yaml.safe_dump(dict(results.config), allow_unicode=True, default_flow_style=None),
+    page = (
+        _templates()
+        .get_template("report.html")
+        .render(
+            **sections,
+            results=results,
+            details=details,
+            versions=", ".join(_versions()),
+            config=yaml.safe_dump(dict(results.config), allow_unicode=True, default_flow_style=None),
+        )
     )
     return page, [exhibit for each in (*sections.values(), *details.values()) for exhibit in each]
+
+
+def _templates() -> jinja2.Environment:
+    loaders = [jinja2.PackageLoader(f"partwhole.{name}", ".") for name in ("report", "view")]
+    templates = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    templates.filters |= {"base64": _base64, "data_uri": _data_uri, "shown": shown}
+    templates.tests["table"] = lambda each: isinstance(each, Table)
+    templates.tests["picture"] = lambda each: isinstance(each, Picture)
+    return templates
 
 
 def _versions() -> Iterator[str]:

@@ -14,7 +14,10 @@ from partwhole.scanning.icosahedron import FACES, VERTICES
 from partwhole.shapes.shape import Shape
 from partwhole.view.pictures import BLUE, GREY, camera, picture, rods, splats
 
-STAGE_SIZE, STAGE_POINTS, ENTROPY_VIEWS = 260, 2500, 642
+STAGE_PIXELS, STAGE_POINTS = 260, 2500
+LINE_RADIUS = 0.004  # of the icosahedron's edges and of a scan's points, in the model's longest sides
+ENTROPY_VIEWS, ENTROPY_PIXELS = 642, 192
+ASIDE = np.array([0.7, 0.3, 1.0])  # a direction in the scanner's frame
 
 
 @dataclass(frozen=True)
@@ -26,16 +29,17 @@ class Example:
 
     def camera(self) -> Array:
         """From a little aside, so that both the scan and what it missed can be seen."""
-        return camera(np.array([0.7, 0.3, 1.0]) @ camera(self.direction))
+        return camera(ASIDE @ camera(self.direction))
 
     def picture(self) -> bytes:
         return picture([(self.model, GREY), (self.scan, BLUE)], self.camera())
 
 
 def scan_stages(example: Example) -> list[Picture]:
-    cage = rods(VERTICES[np.stack([FACES, np.roll(FACES, 1, axis=1)], axis=2).reshape(-1, 2)] / 2, 0.004)
+    edges = np.stack([FACES, np.roll(FACES, 1, axis=1)], axis=2).reshape(-1, 2)
+    cage = rods(VERTICES[edges] / 2, LINE_RADIUS)
     points = np.random.default_rng(0).permutation(example.scan.vertices)[:STAGE_POINTS]
-    dots = splats(points, np.broadcast_to(example.camera()[2], points.shape), 0.004)
+    dots = splats(points, np.broadcast_to(example.camera()[2], points.shape), LINE_RADIUS)
     frame = Shape(example.model.vertices)
     stages = {
         "icosahedron": (
@@ -46,16 +50,14 @@ def scan_stages(example: Example) -> list[Picture]:
         "mesh": ("The hits, triangulated", [(frame, GREY), (example.scan, BLUE)]),
     }
     return [
-        Picture(f"scan_{name}.png", caption, picture(layers, example.camera(), STAGE_SIZE))
+        Picture(f"scan_{name}.png", caption, picture(layers, example.camera(), STAGE_PIXELS))
         for name, (caption, layers) in stages.items()
     ]
 
 
 def entropy_sphere(example: Example) -> Picture:
-    directions, radius = (
-        fibonacci_directions(ENTROPY_VIEWS),
-        np.linalg.norm(example.model.vertices, axis=1).max(),
-    )
-    views = (render(example.model, axes, 192, radius).face for axes in axes_towards(directions))
+    directions = fibonacci_directions(ENTROPY_VIEWS)
+    radius = np.linalg.norm(example.model.vertices, axis=1).max()
+    views = (render(example.model, axes, ENTROPY_PIXELS, radius).face for axes in axes_towards(directions))
     svg = figures.on_sphere(directions, np.array(list(map(viewpoint_entropy, views))), "Viewpoint entropy")
     return Picture("viewpoint_entropy.svg", "The same model's viewpoint entropy, from every direction", svg)

@@ -1,65 +1,97 @@
 """A run's results, averaged in each way that the tables and the report show them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from partwhole.arrays import Array, Arrays
-from partwhole.evaluation.measures import MAIN_MEASURES, MEASURES, RECALLS, Truth, average, average_by_class
+from partwhole.evaluation.benchmark import Benchmark
+from partwhole.evaluation.measures import MAIN_MEASURES, MEASURES, RECALLS, average, average_by_class
 from partwhole.report.tables import Row
+
+FURTHER_MEASURES = ("E", "DCG")
+
+
+@dataclass(frozen=True)
+class Scores:
+    """How one run did on each of Q scans."""
+
+    method: str
+    run: str
+    rules: str
+    measures: Arrays  # from `score_queries`
+    seconds: Array  # (Q,)
+    answered: Array  # (Q,)
+    first: Array  # (Q,) the column that ranks first
 
 
 @dataclass(frozen=True)
 class Summary:
+    variant: str  # blank for the main settings
     protocol: str
-    method: str
-    run: str
-    rules: str
-    truth: Truth
-    scores: Arrays  # from `score_queries`
-    seconds: Array  # (Q,)
-    answered: Array  # (Q,)
-    kinds: Array  # (Q,) such as the cut that each scan got
-    first: Array  # (Q,) the column that ranks first
+    benchmark: Benchmark
+    scores: Scores
+    repeated: bool = False  # the variant changes nothing for this run, so an earlier one has it too
 
-    def key(self) -> Row:
-        return {"protocol": self.protocol, "method": self.method, "run": self.run, "rules": self.rules}
+    @property
+    def label(self) -> str:
+        name = f"{self.scores.method} {self.scores.run}"
+        return f"{self.variant}: {name}" if self.variant else name
 
+    def identity(self) -> Row:
+        return {"method": self.scores.method, "run": self.scores.run}
+
+    @cached_property
     def metrics(self) -> Row:
-        plain, weighted = average(self.scores), average(self.scores, self.truth.partiality)
-        return (
-            self.key()
-            | {name: float(plain[name]) for name in MAIN_MEASURES}
-            | {f"w{name}": float(weighted[name]) for name in MAIN_MEASURES}
-            | {"source_first": _source_first(self.scores["MQR"])}
-            | {"query_ms": float(1000 * self.seconds.mean())}
-            | {"median_ms": float(1000 * np.median(self.seconds))}
-            | {name: float(plain[name]) for name in ("E", "DCG")}
-            | {f"w{name}": float(weighted[name]) for name in ("E", "DCG")}
-            | {"queries": len(self.seconds), "unanswered": int((~self.answered).sum())}
+        measures, seconds = self.scores.measures, self.scores.seconds
+        plain, weighted = average(measures), average(measures, self.benchmark.partiality)
+
+        def means(names: tuple[str, ...]) -> Row:
+            row = {name: float(plain[name]) for name in names}
+            return row | {f"w{name}": float(weighted[name]) for name in names}
+
+        return self._row(
+            **means(MAIN_MEASURES),
+            source_first=_source_first(measures["MQR"]),
+            query_ms=float(1000 * seconds.mean()),
+            median_ms=float(1000 * np.median(seconds)),
+            **means(FURTHER_MEASURES),
+            queries=len(seconds),
+            unanswered=int((~self.scores.answered).sum()),
         )
 
     def per_class(self) -> list[Row]:
-        return self._split("class", self.truth.query_classes)
+        return self._split("class", self.benchmark.query_classes)
 
     def per_kind(self) -> list[Row]:
-        return self._split("kind", self.kinds)
-
-    def _split(self, column: str, groups: Array) -> list[Row]:
-        return [
-            self.key()
-            | {column: group}
-            | {name: float(means[name]) for name in MEASURES}
-            | {"source_first": _source_first(self.scores["MQR"][groups == group])}
-            for group, means in average_by_class(self.scores, groups).items()
-        ]
+        return self._split("kind", self.benchmark.kind)
 
     def precision_recall(self) -> list[Row]:
-        plain, weighted = (average(self.scores, p)["precision"] for p in (None, self.truth.partiality))
+        plain = average(self.scores.measures)["precision"]
+        weighted = average(self.scores.measures, self.benchmark.partiality)["precision"]
         return [
-            self.key() | {"recall": float(recall), "precision": float(p), "wprecision": float(w)}
-            for recall, p, w in zip(RECALLS, plain, weighted)
+            self._row(recall=recall, precision=precision, wprecision=wprecision)
+            for recall, precision, wprecision in zip(RECALLS.tolist(), plain.tolist(), weighted.tolist())
         ]
+
+    def _split(self, column: str, groups: Array) -> list[Row]:
+        rows = []
+        for group, means in average_by_class(self.scores.measures, groups).items():
+            cells: Row = {column: group} | {name: float(means[name]) for name in MEASURES}
+            ranks = self.scores.measures["MQR"][groups == group]
+            rows.append(self._row(**cells, source_first=_source_first(ranks)))
+        return rows
+
+    def _row(self, **cells: object) -> Row:
+        key = {"protocol": self.protocol, **self.identity(), "rules": self.scores.rules}
+        return key | cells | {"variant": self.variant}
+
+
+def ranked(summaries: list[Summary]) -> list[Summary]:
+    """The distinct runs under the paper's rules, best MAP first."""
+    runs = (each for each in summaries if each.scores.rules == "paper" and not each.repeated)
+    return sorted(runs, key=lambda summary: -summary.metrics["MAP"])
 
 
 def _source_first(ranks: Array) -> float:

@@ -1,4 +1,4 @@
-"""Result tables as CSV and LaTeX."""
+"""Result tables as CSV, and their cells as people read them."""
 
 import csv
 import math
@@ -11,38 +11,26 @@ from partwhole.io.files import replacing
 
 Row = dict[str, Any]
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-TEXT_COLUMNS = {"method", "run", "mode", "kind", "whole", "part"}
-# Columns named so belong with the one before, and are shown in its cell.
-COMPANIONS = ("_published", "_low", "_high")
-LATEX_ESCAPES = str.maketrans(
-    {mark: f"\\{mark}" for mark in "&%$#_{}"}
-    | {mark: f"{{{mark}}}" for mark in "[*-`'\""}  # these would join a line break, or one another
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-    | dict.fromkeys(map(chr, range(32)), " ")
-)
+TEXT_COLUMNS = {"variant", "method", "run", "mode", "kind", "whole", "part"}
+COUNT_COLUMNS = {"pairs"}
+SMALLEST_P = 0.001
+HEADINGS = {
+    "source_first": "Source first",
+    "query_ms": "ms",
+    "unanswered": "At chance",
+    **{name: name.capitalize() for name in (*TEXT_COLUMNS, "class", "error", "pairs", "seconds")},
+}
 
 
-def write_csv(path: Path, rows: Sequence[Row]) -> None:
-    """NaN is left blank. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+def write_csv(path: Path, rows: Sequence[Row], columns: Sequence[str] = ()) -> None:
+    """NaN is left blank. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+    `columns` are needed only where there may be no rows.
+    """
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerows(map(_cell, line) for line in (rows[0], *(row.values() for row in rows)))
-
-
-def write_latex(path: Path, rows: Sequence[Row], caption: str) -> None:
-    """A `table` that needs no package."""
-    alignment = "".join("l" if isinstance(value, str) else "r" for value in rows[0].values())
-    cells = [list(rows[0]), *([shown(value, name) for name, value in row.items()] for row in rows)]
-    head, *body = (" & ".join(cell.translate(LATEX_ESCAPES) for cell in line) + r" \\" for line in cells)
-    lines = [
-        r"\begin{table}",
-        rf"\caption{{{caption.translate(LATEX_ESCAPES)}}}",
-        rf"\begin{{tabular}}{{{alignment}}}",
-    ]
-    lines += [r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", r"\end{table}", ""]
-    with replacing(path) as temporary:
-        temporary.write_text("\n".join(lines), "utf-8")
+        writer.writerow(map(_cell, columns or rows[0]))
+        writer.writerows(map(_cell, row.values()) for row in rows)
 
 
 def read_csv(path: Path) -> list[Row]:
@@ -51,16 +39,24 @@ def read_csv(path: Path) -> list[Row]:
         return [{name: _value(name, cell) for name, cell in row.items()} for row in csv.DictReader(file)]
 
 
-def shown(value: object, column: str) -> str:
+def without_blank_variant(rows: list[Row]) -> list[Row]:
+    """For people: the column `variant` comes first, or goes if there are only the main settings."""
+    if any(row.get("variant") for row in rows):
+        return [{"variant": row["variant"]} | row for row in rows]
+    return [{name: cell for name, cell in row.items() if name != "variant"} for row in rows]
+
+
+def shown(value: object, column: str, missing: str = "\N{EN DASH}") -> str:
     """A cell for people, with as many digits as its column deserves."""
     if not isinstance(value, float):
         return str(value)
     if math.isnan(value):
-        return "\N{EN DASH}"
-    if column == "p":
-        return "<0.001" if value < 0.001 else f"{value:.3f}"
-    digits = 1 if "MQR" in column or "_ms" in column else 2 if column.startswith(("error", "seconds")) else 3
-    return f"{value:.{digits}f}"
+        return missing
+    if (column == "p" or column.startswith("p against")) and value < SMALLEST_P:
+        return f"<{SMALLEST_P}"
+    if "MQR" in column or "_ms" in column:
+        return f"{value:.1f}"
+    return f"{value:.2f}" if column.startswith(("error", "seconds")) else f"{value:.3f}"
 
 
 def _cell(value: object) -> object:
@@ -72,5 +68,5 @@ def _cell(value: object) -> object:
 def _value(column: str, cell: str) -> str | float:
     if column not in TEXT_COLUMNS:
         with suppress(ValueError):
-            return float(cell or "nan")
+            return int(cell) if column in COUNT_COLUMNS else float(cell or "nan")
     return cell

@@ -13,15 +13,17 @@ import yaml
 from partwhole.correspondence.datasets.parts import Cutter
 from partwhole.correspondence.recipe import Objective, Plan, Resolution, Schedule
 from partwhole.errors import InputError
+from partwhole.evaluation.chance import QueryFilter
 from partwhole.evaluation.fusion import Fusion
 from partwhole.methods.registry import build_method, method_names
-from partwhole.pipeline.steps.outside import OUTSIDE_RUN
-from partwhole.pipeline.steps.queries import QueryFilter
 from partwhole.scanning.raycast import PROTOCOLS, SCANNERS
 from partwhole.scanning.triangulate import Triangulator
 from partwhole.settings import Config, Configured
 
 Schema = dict[str, Any]
+OUTSIDE_RUN = "matrix"  # what the one run of a matrix made elsewhere is called
+# All variants have the same of these.
+COMMON_KEYS = ("dataset", "results", "skip_unreadable", "correspondence", "variants")
 
 
 def load_schema(path: Path) -> Schema:
@@ -61,6 +63,26 @@ def checked(config: Config, schema: Schema) -> Config:
     return config
 
 
+def variant_configs(config: Config, schema: Schema) -> dict[str, Config]:
+    """The whole checked config of each variant, by name."""
+    configs = {}
+    for name, overrides in config["variants"].items():
+        try:
+            if common := [key for key in overrides if key in COMMON_KEYS]:
+                raise InputError(f"{common[0]} must be the same for all variants")
+            configs[name] = checked(_overridden(config, overrides), schema)
+        except InputError as error:
+            raise InputError(f"config: variants.{name}: {str(error).removeprefix('config: ')}") from None
+    return configs
+
+
+def _overridden(value: Any, override: Any) -> Any:
+    """Sections are merged key by key, as `--config` merges them. Anything else is replaced."""
+    if isinstance(value, dict) and isinstance(override, dict):
+        return value | {key: _overridden(value.get(key), item) for key, item in override.items()}
+    return override
+
+
 def _check_runs(config: Config) -> None:
     runs = [f"{name}/{run}" for name in method_names() for run in build_method(name, config).runs()]
     for name, matrices in config["outside"].items():
@@ -86,7 +108,8 @@ def _typed(value: Any, schema: Schema) -> Any:
     """`--config` gives nested values as text, and YAML reads 1e-5 as text and a folder 2024 as a number."""
     kind = schema.get("type")
     if kind == "object" and isinstance(value, dict):
-        return {key: _typed(item, schema.get("properties", {}).get(key, {})) for key, item in value.items()}
+        known = schema.get("properties", {})
+        return {str(key): _typed(item, known.get(key, {})) for key, item in value.items()}
     if kind == "array" and value is not None:
         return [_typed(item, schema["items"]) for item in (value if isinstance(value, list) else [value])]
     if kind == "string" and type(value) is int:

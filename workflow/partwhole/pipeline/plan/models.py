@@ -4,7 +4,9 @@ import hashlib
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from partwhole.evaluation.labels import read_labels
@@ -12,7 +14,7 @@ from partwhole.io.collection import find_meshes
 
 # Work that depends on the whole collection is redone for all models at once, so its jobs can be coarse.
 MODELS_PER_BATCH = 10
-MAX_EXAMPLES = 60
+MAX_EXAMPLES = 60  # classes pictured in the report
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Model:
     def key(self) -> str:
         return safe_key(self.file.stem, self.path)
 
+    @cached_property
     def official_scans(self) -> list[Path]:
         """The scans that the data set brings, as `views_20/<stem>_<view>.off` beside the mesh."""
         files = (self.file.parent / "views_20" / f"{self.file.stem}_{view}.off" for view in range(20))
@@ -33,8 +36,13 @@ class Model:
     def stamp(self) -> list[int]:
         """Changes when the file does, even if an older file takes its place."""
         buffers = sorted(self.file.parent.glob("*.bin")) if self.file.suffix.lower() == ".gltf" else []
-        statuses = [file.stat() for file in (self.file, *buffers) if file.exists()]
-        return [number for status in statuses for number in (status.st_size, status.st_mtime_ns)]
+        return stamps([self.file, *buffers])
+
+
+def stamps(files: Iterable[Path]) -> list[int]:
+    """Each file's size and time. A missing one is left for its job to name."""
+    statuses = [file.stat() for file in files if file.exists()]
+    return [number for status in statuses for number in (status.st_size, status.st_mtime_ns)]
 
 
 def safe_key(stem: str, identity: str) -> str:
@@ -73,6 +81,5 @@ def examples(models: dict[str, Model]) -> dict[str, str]:
 
 
 def labels_hash(models: dict[str, Model]) -> str:
-    return hashlib.sha256(
-        ascii([(model.path, model.label) for model in models.values()]).encode()
-    ).hexdigest()
+    labels = [(model.path, model.label) for model in models.values()]
+    return hashlib.sha256(ascii(labels).encode()).hexdigest()

@@ -1,6 +1,5 @@
 """The shapes of the correspondence benchmark, as the workflow names and pairs them."""
 
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from partwhole.correspondence.datasets.collection import SPLITS, Member
 from partwhole.correspondence.datasets.layouts import find_members
 from partwhole.correspondence.recipe import Plan, require_learn
 from partwhole.errors import InputError
-from partwhole.pipeline.plan.models import safe_key
+from partwhole.pipeline.plan.models import safe_key, stamps
 
 
 class Shapes:
@@ -40,9 +39,8 @@ class Shapes:
 
     def wholes_for(self, key: str) -> list[str]:
         own = self.members[key]
-        return [
-            k for k, m in self.members.items() if m.is_whole and (m.split, m.group) == (own.split, own.group)
-        ]
+        alike = (key for key in self.keys(own.split) if self.members[key].group == own.group)
+        return [key for key in alike if self.members[key].is_whole]
 
     def job(self, key: str) -> dict[str, Any]:
         """What a rule must tell the job that makes a shape's parts."""
@@ -50,13 +48,10 @@ class Shapes:
         return {
             "member": asdict(member),
             "kinds": self.kinds * self.draws[member.split],
-            "watch": _stamps(member),
+            "watch": stamps(_files(member)),
         }
 
 
-def _stamps(member: Member) -> list[int]:
-    stamps = []
-    for file in (member.file, member.landmarks, *(file for _, *files in member.parts for file in files)):
-        with suppress(OSError):  # the job will name what is missing
-            stamps += [Path(file).stat().st_size, Path(file).stat().st_mtime_ns] if file else []
-    return stamps
+def _files(member: Member) -> list[Path]:
+    of_parts = [file for _, *files in member.parts for file in files]
+    return [Path(file) for file in (member.file, member.landmarks, *of_parts) if file]

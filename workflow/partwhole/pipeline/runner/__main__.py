@@ -1,4 +1,4 @@
-"""A worker: reads a job from each line of input, calls that stage's `run`, and replies with a line."""
+"""A worker: reads a job from each line of input, does it, and replies with a line."""
 
 import json
 import os
@@ -7,35 +7,24 @@ import sys
 import threading
 import time
 import traceback
-from importlib import import_module
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from partwhole.errors import InputError
+from partwhole.errors import InputError, naming
+from partwhole.pipeline.runner.jobs import call_step
+
+STDOUT, STDERR = 1, 2
+PARENT_CHECK_SECONDS = 0.2
 
 
-def _revive(item: dict[str, Any]) -> Any:
-    if item.keys() != {"module", "class", "config"}:
-        return item
-    return getattr(import_module(item["module"]), item["class"]).from_config(item["config"])
-
-
-def _as_paths(value: str | list[str] | int) -> Path | list[Path] | int:
-    """A count of threads comes with the files, since a change to it is no reason for a rerun."""
-    return (
-        Path(value)
-        if isinstance(value, str)
-        else list(map(Path, value))
-        if isinstance(value, list)
-        else value
-    )
-
-
-def _run(settings: str, files: dict[str, Any]) -> str | None:
+def _run(job: str, files: dict[str, Any], log: str) -> str | None:
+    """Why the job failed, if it did."""
     try:
-        job = json.loads(settings, object_hook=_revive)
-        paths = {name: _as_paths(value) for name, value in files.items()}
-        import_module(f"partwhole.pipeline.steps.{job['stage']}").run(**job["arguments"], **paths)
+        with _logging_to(Path(log)):
+            print(job, file=sys.stderr)
+            call_step(job, {name: _as_paths(value) for name, value in files.items()})
     except InputError as error:
         return str(error)
     except Exception:
@@ -43,18 +32,39 @@ def _run(settings: str, files: dict[str, Any]) -> str | None:
     return None
 
 
+def _as_paths(value: str | list[str] | int) -> Path | list[Path] | int:
+    if isinstance(value, list):
+        return [Path(file) for file in value]
+    # A count of threads comes with the files, since a change to it is no reason for a rerun.
+    return Path(value) if isinstance(value, str) else value
+
+
+@contextmanager
+def _logging_to(log: Path) -> Iterator[None]:
+    """Send there whatever Python or a library prints, and then how the job ended."""
+    with naming(log), log.open("w") as file:
+        os.dup2(file.fileno(), STDOUT)
+        os.dup2(file.fileno(), STDERR)
+    start = time.process_time()
+    try:
+        yield
+    except Exception:
+        with suppress(OSError):  # a full disk must not hide the failure itself
+            traceback.print_exc()
+        raise
+    print(f"Done in {time.process_time() - start:.3f} CPU seconds", flush=True)
+
+
 def _follow(parent: int) -> None:
     """If Snakemake is killed, the job in hand must not go on to write over the next run's files."""
     while os.getppid() == parent:
-        time.sleep(0.2)
+        time.sleep(PARENT_CHECK_SECONDS)
     os._exit(1)
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # stop at once, even inside a kernel
     threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
-    # Whatever a job prints must not be taken for a reply.
-    with os.fdopen(os.dup(1), "w") as replies:
-        os.dup2(2, 1)
+    with os.fdopen(os.dup(STDOUT), "w") as replies:
         for line in sys.stdin:
             print(json.dumps(_run(*json.loads(line))), file=replies, flush=True)

@@ -22,16 +22,16 @@ ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 _idle: list[subprocess.Popen[str]] = []
 
 
-def run_job(settings: str, files: Mapping[str, Any]) -> str | None:
-    """Run the job that `jobs.settings` describes on its named files. Returns why it failed, if it did."""
+def run_job(job: str, files: Mapping[str, Any], log: str) -> str | None:
+    """Run what `jobs.job` described on its named files. Returns why it failed, if it did."""
     try:
         worker = _idle.pop()
     except IndexError:
-        command = [sys.executable, "-P", "-m", "partwhole.pipeline.runner"]
+        command = [sys.executable, "-P", "-u", "-m", "partwhole.pipeline.runner"]
         pipe = subprocess.PIPE
         worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | ONE_THREAD)
     assert worker.stdin and worker.stdout
-    print(json.dumps([settings, files]), file=worker.stdin, flush=True)
+    print(json.dumps([job, files, log]), file=worker.stdin, flush=True)
     reply = worker.stdout.readline()
     if not reply:
         return f"the job's process ended with status {worker.wait()}; it may have run out of memory"

@@ -1,1 +1,1 @@
-"""What the rules call."""
+"""What the rules call: a module for each rule file, and a function for each rule."""

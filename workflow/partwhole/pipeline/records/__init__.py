@@ -1,0 +1,1 @@
+"""What the files between steps hold, as typed records."""

@@ -1,4 +1,4 @@
-# Needs no root: conda supplies Python and the system libraries that Open3D loads. From the project's folder:
+# For ransac without root: conda supplies Python and the libraries that Open3D loads. From the project's folder:
 #   conda env create --file envs/environment.yaml
 #   conda activate partwhole
 #   export LD_LIBRARY_PATH="$CONDA_PREFIX/lib"  # Open3D does not look there by itself

@@ -3,6 +3,7 @@
 # Open3D's wheel needs three system libraries. Install them where that is possible; otherwise say how.
 set -eu
 [ "$(uname -s)" = Linux ] || exit 0
+"$1" -c 'import importlib.util, sys; sys.exit(not importlib.util.find_spec("open3d"))' || exit 0
 
 present() {
     "$1" -c 'from ctypes import CDLL; CDLL("libEGL.so.1"); CDLL("libGL.so.1"); CDLL("libusb-1.0.so.0")' 2>/dev/null
@@ -26,7 +27,7 @@ else
     line="(install libEGL, libGL and libusb-1.0 with your package manager)"
 fi
 cat >&2 <<MESSAGE
-Open3D needs libEGL, libGL and libusb. The ransac method and the tests against Open3D need them:
+All is ready but the method ransac and the tests against Open3D. They need libEGL, libGL and libusb:
 
     $line
 

@@ -12,17 +12,17 @@ def test_pose_scale_and_mirroring_change_nothing(rng, mirror):
     dog = demo_model("quadruped/dog")
     before = desire(dog)
     assert before.shape == (472,)
-    assert [block.mean() for block in np.split(before, [186, 336])] == pytest.approx([1, 1, 1])
+    assert [np.linalg.norm(block) for block in np.split(before, [186, 336])] == pytest.approx([1, 1, 1])
     np.testing.assert_allclose(
-        desire(dog.transformed(random_pose(rng) * [mirror, 1, 1, 1])), before, atol=1e-3
+        desire(dog.transformed(random_pose(rng) * [mirror, 1, 1, 1])), before, atol=1e-4
     )
-    assert np.linalg.norm(desire(demo_model("quadruped/cat")) - before) > 5
+    assert np.linalg.norm(desire(demo_model("quadruped/cat")) - before) > 0.1
 
 
 def test_a_sphere_has_only_constant_terms():
     _, silhouettes, rays = np.split(desire(sphere()), [186, 336])
-    assert (silhouettes.reshape(3, 50)[:, 0] > 0.98 * 50).all()
-    assert rays[0] > 0.98 * 136
+    assert (silhouettes.reshape(3, 50)[:, 0] > 0.999 / 3**0.5).all()
+    assert rays[0] > 0.999
 
 
 def test_a_flat_shape_has_no_rays(rng):

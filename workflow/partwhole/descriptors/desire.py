@@ -6,20 +6,21 @@ import numpy as np
 from scipy.special import sph_legendre_p
 
 from partwhole.arrays import Array
+from partwhole.geometry.frames import unit
 from partwhole.geometry.images.render import render
 from partwhole.geometry.mesh.radial import farthest_hits, sphere_grid
 from partwhole.geometry.mesh.surface import canonical_pose
 from partwhole.shapes.shape import Shape
 
-LENGTH = 472
+LENGTH, BLOCK_STARTS = 472, (186, 336)
 # Vranic's sizes.
 DEPTH_FREQUENCY = 5  # the highest kept, in cycles across an image
 OUTLINE_SAMPLES, OUTLINE_VALUES = 256, 50  # directions round a silhouette, and Fourier terms kept
 DEGREES = 16  # of spherical harmonics
 
 
-def desire(mesh: Shape, resolution: int = 256, rays: int = 64) -> Array:
-    """186 depth, 150 silhouette and 136 ray values (472,). Each block averages 1, unless it is all zero."""
+def desire(mesh: Shape, resolution: int = 128, rays: int = 64) -> Array:
+    """186 depth, 150 silhouette and 136 ray values (472,). See `with_unit_blocks`."""
     mesh = canonical_pose(mesh.compact())
     half_side = np.abs(mesh.vertices).max()
     depths, silhouettes = [], []
@@ -30,7 +31,16 @@ def desire(mesh: Shape, resolution: int = 256, rays: int = 64) -> Array:
             depths.append(_depth_spectrum(np.maximum(image.height, -half_side) + half_side))
         silhouettes.append(_outline_spectrum(image.face >= 0))
     blocks = np.concatenate(depths), np.concatenate(silhouettes), _ray_spectrum(farthest_hits(mesh, rays))
-    return np.concatenate([block / (block.mean() or 1) for block in blocks]).astype(np.float32)
+    return with_unit_blocks(np.concatenate(blocks)).astype(np.float32)
+
+
+def with_unit_blocks(descriptors: Array) -> Array:
+    """Descriptors (..., 472) whose three blocks each have length 1, or are zero.
+
+    Vranic scales each to a mean of 1, which suits his L1 distance. Under L2, the rays' constant term would
+    then carry nearly half of it.
+    """
+    return np.concatenate([unit(block) for block in np.split(descriptors, BLOCK_STARTS, axis=-1)], axis=-1)
 
 
 def _depth_spectrum(image: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from partwhole.arrays import Array, Arrays
+from partwhole.descriptors.desire import with_unit_blocks
 from partwhole.geometry.clustering import squared_distances
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Method
@@ -33,6 +34,10 @@ class DataAware(Method):
             "parts": np.concatenate([target["parts"] for target in targets], dtype=float),
             "starts": np.cumsum([0] + [len(target["parts"]) for target in targets]),
         }
+
+    def load(self, fitted: Arrays) -> Arrays:
+        """Libraries of format 1 scaled their blocks otherwise, and keep those through an update."""
+        return fitted | {name: with_unit_blocks(fitted[name]) for name in ("wholes", "parts")}
 
     def distances(self, query: Arrays, fitted: Arrays, clock: Clock) -> dict[str, Array]:
         wholes = np.linalg.norm(fitted["wholes"] - query["whole"], axis=1)

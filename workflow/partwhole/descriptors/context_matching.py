@@ -7,106 +7,130 @@ far.
 
 import math
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
 from partwhole.arrays import Array, Arrays
-from partwhole.descriptors.assignment import ASCENTS, LANES, ONE, ROWS, STEP, ascend, first_prices, solve
+from partwhole.descriptors.assignment import ASCENTS, ONE, ROWS, STEP, ascend, first_prices, solve
+from partwhole.descriptors.lanes import HIGHEST, LANES, full, load, maximum, store
 from partwhole.descriptors.shape_context_2d import BINS, POINTS, mirrored
-from partwhole.jit import helper, vector_kernel
+from partwhole.jit import helper, kernel
 
-GROUP = 4  # bins whose fractions share one division
-EMPTY = 1e8  # stands for 1 / 0; its fourth power must fit a float32
-# The query's table has a row of 1 / g for each bin and the spare one, then these two.
-HALVES, SUMS = BINS + 1, BINS + 2
+GROUP = 4  # bins that are summed in one step. A histogram is padded to whole groups with a spare bin
+OTHERS = POINTS - 1  # a histogram is its counts over this, so that there are few enough values to tabulate
+
+
+class Matcher:
+    """Holds one outline's contexts (100, 60), ready to meet many. `mirror` also tries its mirror image."""
+
+    def __init__(self, contexts: Array, mirror: bool = False) -> None:
+        images = [contexts, mirrored(contexts)] if mirror else [contexts]
+        self._tables = [_cost_table(image) for image in images]
+
+    def least_costs(self, packed: Arrays, views: Array, at_most: Array | None = None) -> Array:
+        """Each model's least cost (T,) over the views that a mask (T, views) picks.
+
+        Gives `at_most` (T,), by default infinity, where no view is cheaper.
+        """
+        best = np.full(len(views), np.inf) if at_most is None else at_most.copy()
+        most = views.sum(axis=1).max()
+        problems, bounds, ascents = _aligned(most, ROWS), np.empty(most, int), np.empty(most, int)
+        for table in self._tables:
+            _search(table, packed["bins"], packed["starts"], views, problems, bounds, ascents, best)
+        return best
 
 
 def pack_views(models: Iterable[Array]) -> Arrays:
     """The non-empty bins of each model's contexts (views, 100, 60), as `least_costs` wants them."""
-    bins, sizes, totals = zip(*map(_pack, models))
+    bins, sizes = zip(*map(_pack, models))
     starts = np.concatenate([[0], *sizes]).cumsum()
-    return {"bins": np.concatenate(bins), "starts": starts, "totals": np.concatenate(totals)}
+    return {"bins": np.concatenate(bins), "starts": starts}
 
 
-def _pack(contexts: Array) -> tuple[Array, Array, Array]:
-    """Each histogram's (bin, count) pairs, padded to whole groups with a spare bin."""
+def _pack(contexts: Array) -> tuple[Array, Array]:
+    """Each histogram's (bin, count) pairs, and how many there are."""
     counts = contexts.reshape(-1, BINS)
     used = np.count_nonzero(counts, axis=1)
     counts = np.hstack([counts, np.arange(GROUP - 1) < (-used % GROUP)[:, None]])
     rows, bins = np.nonzero(counts)
     pairs = np.column_stack([np.minimum(bins, BINS), counts[rows, bins]]).astype(np.uint8)
-    return pairs, used + -used % GROUP, contexts.sum(axis=2, dtype=np.uint8).ravel()
+    return pairs, used + -used % GROUP
 
 
-def least_costs(
-    query: Array, packed: Arrays, views: Array, at_most: Array | None = None, mirror: bool = False
-) -> Array:
-    """Each model's least cost (T,) for contexts (100, 60), over the views that a mask (T, views) picks.
+def _cost_table(contexts: Array) -> Array:
+    """Row h (BINS + 1) + b holds what a count of h in bin b adds to the cost of meeting each of the contexts.
 
-    Gives `at_most` (T,), by default infinity, where no view is cheaper. `mirror` also tries the mirror image.
+    Row 0 holds the cost of meeting an empty histogram, which those add to.
     """
-    best = np.full(len(views), np.inf) if at_most is None else at_most.copy()
-    table = _aligned((SUMS + 1, LANES), np.float32)
-    work = _aligned((views.sum(axis=1).max(), ROWS, LANES), np.int32)
-    for counts in (query, mirrored(query)) if mirror else (query,):
-        totals = counts.sum(axis=1)
-        table[:] = EMPTY
-        np.divide(totals, counts.T, out=table[:BINS, :POINTS], where=counts.T > 0)
-        table[HALVES] = np.pad(totals > 0, (0, LANES - POINTS)) / 2
-        _search(table, packed["bins"], packed["starts"], packed["totals"], views, work, best)
-    return best
+    counts = np.zeros((BINS + 1, LANES), np.intp)
+    counts[:BINS, :POINTS] = contexts.T
+    table = _aligned(POINTS, BINS + 1)
+    _chi_squared_terms().take(counts, axis=1, out=table, mode="clip")
+    table[:, BINS] = table[:, :, POINTS:] = 0
+    table[0, 0] = np.rint(counts.sum(axis=0) * ONE / (2 * OTHERS))
+    table[0, 0, POINTS:] = HIGHEST
+    return table.reshape(-1, LANES)
 
 
-def _aligned(shape: tuple[int, ...], dtype: type) -> Array:
-    """An empty array of 4-byte items whose rows begin on cache lines; a vector across two loads slowly."""
-    memory: Array = np.empty(math.prod(shape) + 16, dtype)
-    return memory[-memory.ctypes.data % 64 // 4 :][: math.prod(shape)].reshape(shape)
+@cache
+def _chi_squared_terms() -> Array:
+    """[h, g]: half of (g - h)^2 / (g + h), less its value for h = 0."""
+    h, g = np.ogrid[:POINTS, :POINTS]
+    terms = (g - h) ** 2 / np.maximum(g + h, 1) - g
+    return np.rint(terms * ONE / (2 * OTHERS)).astype(np.int16)
 
 
-@vector_kernel
+def _aligned(count: int, rows: int) -> Array:
+    """An empty int16 array (count, rows, LANES) that begins on a cache line; a vector across two is slow."""
+    shape = count, rows, LANES
+    memory = np.empty(math.prod(shape) + 32, np.int16)
+    start = -memory.ctypes.data % 64 // memory.itemsize
+    return memory[start : start + math.prod(shape)].reshape(shape)
+
+
+@kernel
 def _search(
-    table: Array, bins: Array, starts: Array, totals: Array, views: Array, work: Array, best: Array
+    table: Array,
+    bins: Array,
+    starts: Array,
+    views: Array,
+    problems: Array,
+    bounds: Array,
+    ascents: Array,
+    best: Array,
 ) -> None:
-    """Always work on the view with the lowest bound, until none is below the best cost."""
-    bounds, ascents = np.empty(len(work), np.int64), np.empty(len(work), np.int64)
+    """Branch and bound: always work on the view with the lowest bound, until none is below the best cost."""
     for model in range(len(views)):
         count = 0
         for view in range(views.shape[1]):
             if views[model, view]:
-                first = (model * views.shape[1] + view) * POINTS
-                _fill_costs(table, bins, starts[first:], totals[first:], work[count])
-                bounds[count], ascents[count] = first_prices(work[count]), 0
+                _fill_costs(table, bins, starts, (model * views.shape[1] + view) * POINTS, problems[count])
+                bounds[count], ascents[count] = first_prices(problems[count]), 0
                 count += 1
-        limit = round(min(best[model], 2.0) * ONE * POINTS)
-        while count and bounds[:count].min() < limit:
-            i = bounds[:count].argmin()
+        limit = int(min(best[model], 2.0) * ONE * POINTS + 0.5)
+        while count:
+            i = 0
+            for other in range(count):
+                i = other if bounds[other] < bounds[i] else i
+            if bounds[i] >= limit:
+                break
             if ascents[i] < ASCENTS:
-                bounds[i] = max(bounds[i], ascend(work[i], ascents[i]))
+                bounds[i] = max(bounds[i], ascend(problems[i], ascents[i]))
                 ascents[i] += 1
                 continue
-            total, bounds[i] = solve(work[i], limit), limit
-            if total < limit:
-                limit, best[model] = total, total / (ONE * POINTS)
+            cost, bounds[i] = solve(problems[i], limit), limit
+            if cost < limit:
+                limit, best[model] = cost, cost / (ONE * POINTS)
 
 
 @helper
-def _fill_costs(table: Array, bins: Array, starts: Array, totals: Array, costs: Array) -> None:
-    """Half of sum (g - h)^2 / (g + h) is half of sum (g + h), less 2 sum 1 / (1/g + 1/h) over h's bins."""
-    inverses, halves, sums = table, table[HALVES], table[SUMS]
+def _fill_costs(table: Array, bins: Array, starts: Array, first: int, costs: Array) -> None:
+    """A row for each of a view's histograms, which are numbered from `first`."""
     for j in range(POINTS):
-        total = np.float32(totals[j])
-        for i in range(LANES):
-            sums[i] = 0
-        for k in range(np.uint64(starts[j]), np.uint64(starts[j + 1]), GROUP):
-            group = bins[k:]
-            g0, h0 = inverses[group[0, 0]], total / group[0, 1]
-            g1, h1 = inverses[group[1, 0]], total / group[1, 1]
-            g2, h2 = inverses[group[2, 0]], total / group[2, 1]
-            g3, h3 = inverses[group[3, 0]], total / group[3, 1]
-            for i in range(LANES):
-                a, b, c, d = g0[i] + h0, g1[i] + h1, g2[i] + h2, g3[i] + h3
-                sums[i] += ((a + b) * (c * d) + (c + d) * (a * b)) / ((a * b) * (c * d))
-        half = np.float32(0.5 if total else 0)
-        for i in range(LANES):
-            cost = (halves[i] + half - np.float32(2) * sums[i]) * np.float32(ONE // STEP) + np.float32(0.5)
-            costs[j, i] = np.int32(cost) * STEP + i
+        row = load(table, 0)
+        for group in range(starts[first + j] // GROUP, starts[first + j + 1] // GROUP):
+            for k in range(GROUP):
+                pair = np.uint64(GROUP * group + k)
+                row = row + load(table, bins[pair, 1] * (BINS + 1) + bins[pair, 0])
+        store(costs, j, maximum(row + full(STEP // 2), full(0)) & full(-STEP))  # to the nearest step

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from partwhole.arrays import Array
 from partwhole.geometry.images.outline import along, perimeter
@@ -27,7 +28,10 @@ def shape_contexts_2d(contours: list[Array]) -> Array:
             behind, here, ahead = along(contour, shares + np.array([[-step], [0], [step]]))
             points.append(here)
             tangents.append(ahead - behind)
-    return _count(np.concatenate(points), np.concatenate(tangents))
+    places, histograms = np.concatenate(points), np.zeros((POINTS, BINS), np.uint8)
+    mean_distance = pdist(np.column_stack([places.real, places.imag])).mean()
+    _count(places, np.concatenate(tangents), float(mean_distance or 1), histograms)
+    return histograms
 
 
 def mirrored(contexts: Array) -> Array:
@@ -37,19 +41,15 @@ def mirrored(contexts: Array) -> Array:
 
 
 @kernel
-def _count(points: Array, tangents: Array) -> Array:
+def _count(points: Array, tangents: Array, mean_distance: float, counts: Array) -> None:
     """Rings end at 1/8, 1/4, 1/2, 1 and 2 times the mean distance; angles are measured from the tangent."""
-    offsets = points - points[:, None]
-    distances = np.sqrt(offsets.real**2 + offsets.imag**2)
-    distances *= POINTS * (POINTS - 1) / max(distances.sum(), 1e-300)
-    counts = np.zeros((POINTS, BINS), np.uint8)
     for i in range(POINTS):
         for j in range(POINTS):
-            far = distances[i, j]
+            offset = points[j] - points[i]
+            far = math.sqrt(offset.real**2 + offset.imag**2) / mean_distance
             if i != j and far <= 2:
-                turned = offsets[i, j] * tangents[i].conjugate()
+                turned = offset * tangents[i].conjugate()
                 # Sectors are centred on the tangent, or rounding would scatter every straight edge's points.
                 sector = int(fast_atan2(turned.imag, turned.real) * SECTORS / (2 * math.pi) + SECTORS + 0.5)
                 ring = (far > 1 / 8) + (far > 1 / 4) + (far > 1 / 2) + (far > 1)
                 counts[i, ring * SECTORS + sector % SECTORS] += 1
-    return counts

@@ -7,7 +7,6 @@ import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.geometry.images.outline import Silhouette, along, enclosed_area, perimeter
-from partwhole.jit import vector_kernel
 
 ORDER, ZERNIKE_TERMS = 10, 35  # Li and Johan's, as is the number of Fourier terms
 FOURIER_SAMPLES, FOURIER_TERMS = 128, 10
@@ -48,24 +47,27 @@ def _polynomials() -> Array:
     return table.reshape(len(pairs), -1)
 
 
-@vector_kernel
 def disc_moments(mask: Array) -> Array:
     """[m, k]: the sum of conj(z)^m |z|^2k over the pixels, with the shape fitted to the unit disc."""
-    rows, columns = np.nonzero(mask)
-    x, y = columns - columns.mean(), rows - rows.mean()
-    squares = x * x + y * y
-    farthest = max(squares.max(), 1e-9)
-    x, y, squares = x / np.sqrt(farthest), y / np.sqrt(farthest), squares / farthest
-    moments = np.zeros((ORDER + 1, ORDER // 2 + 1), np.complex128)
-    real, imaginary, radial = np.ones(len(x)), np.zeros(len(x)), np.empty(len(x))
+    pixels = mask.astype(float)
+    x, y = _from_centroid(pixels.sum(axis=0)), _from_centroid(pixels.sum(axis=1))
+    radius = np.sqrt(max((pixels * (x**2 + y[:, None] ** 2)).max(), 1e-9))
+    # Sums of x^p y^q are separable, and these moments are fixed combinations of them.
+    of_x, of_y = (np.vander(places / radius, ORDER + 1, increasing=True) for places in (x, y))
+    return np.einsum("mkpq,qp->mk", _monomials(), of_y.T @ pixels @ of_x)
+
+
+def _from_centroid(counts: Array) -> Array:
+    places = np.arange(len(counts))
+    return places - counts @ places / counts.sum()
+
+
+@cache
+def _monomials() -> Array:
+    """[m, k, p, q]: the coefficient of x^p y^q in (x - iy)^(m + k) (x + iy)^k, for m + 2k up to ORDER."""
+    table = np.zeros((ORDER + 1, ORDER // 2 + 1, ORDER + 1, ORDER + 1), complex)
     for m in range(ORDER + 1):
-        radial[:] = 1
         for k in range((ORDER - m) // 2 + 1):
-            a = b = 0.0
-            for i in range(len(x)):
-                a, b = a + real[i] * radial[i], b + imaginary[i] * radial[i]
-                radial[i] *= squares[i]
-            moments[m, k] = complex(a, b)
-        for i in range(len(x)):
-            real[i], imaginary[i] = real[i] * x[i] + imaginary[i] * y[i], imaginary[i] * x[i] - real[i] * y[i]
-    return moments
+            q = np.arange(m + 2 * k + 1)
+            table[m, k, q[::-1], q] = np.poly([1j] * (m + k) + [-1j] * k)
+    return table

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from partwhole.arrays import Array, Arrays
-from partwhole.descriptors.context_matching import least_costs, pack_views
+from partwhole.descriptors.context_matching import Matcher, pack_views
 from partwhole.geometry.frames import unit
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Method
@@ -37,12 +37,13 @@ class Sbr2d3d(Method):
 
     def distances(self, query: Arrays, fitted: Arrays, clock: Clock) -> dict[str, Array]:
         places = view_ranks(query["zfec"], fitted)
+        matcher = Matcher(query["contexts"], self.mirror)
         # Each shortlist holds the shorter ones, so it only has to beat their result with its further views.
         found, best, done = {}, None, 0
         for count, run in sorted(zip(self.candidates, self.runs())):
             with clock.only(*(name for size, name in zip(self.candidates, self.runs()) if size >= count)):
                 further = (places >= done) & (places < count)
-                found[run] = best = least_costs(query["contexts"], fitted, further, best, self.mirror)
+                found[run] = best = matcher.least_costs(fitted, further, best)
             done = count
         return found
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from partwhole.arrays import Array, Arrays
-from partwhole.descriptors.context_matching import least_costs, pack_views
+from partwhole.descriptors.context_matching import Matcher, pack_views
 from partwhole.geometry.clustering import fuzzy_c_means, squared_distances
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Method
@@ -41,11 +41,12 @@ class SbrVc(Method):
 
     def distances(self, query: Arrays, fitted: Arrays, clock: Clock) -> dict[str, Array]:
         common = np.logical_and.reduce(fitted["chosen"])
-        best = least_costs(query["contexts"], fitted, common, None, self.mirror)
+        matcher = Matcher(query["contexts"], self.mirror)
+        best = matcher.least_costs(fitted, common)
         found = {}
         for run, chosen in zip(self.runs(), fitted["chosen"]):
             with clock.only(run):
-                found[run] = least_costs(query["contexts"], fitted, chosen & ~common, best, self.mirror)
+                found[run] = matcher.least_costs(fitted, chosen & ~common, best)
         return found
 
     def _choose(self, entropy: Array, count: int) -> Array:

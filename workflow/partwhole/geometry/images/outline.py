@@ -57,10 +57,9 @@ def facing_axes(scan: Shape) -> Array:
     return axes
 
 
-def scan_silhouette(scan: Shape, resolution: int, closing: int, dilation: int) -> Silhouette:
-    """The paper's pipeline: render, binarise, find edges, close, dilate and fill."""
+def scan_silhouette(scan: Shape, axes: Array, resolution: int, closing: int, dilation: int) -> Silhouette:
+    """The paper's pipeline: render along axes[2], binarise, find edges, close, dilate and fill."""
     scan = scan.compact()
-    axes = facing_axes(scan)
     flat = axes[:2] @ scan.vertices.T
     centre = (flat.min(axis=1) + flat.max(axis=1)) / 2
     radius = np.hypot(*(flat - centre[:, None])).max()

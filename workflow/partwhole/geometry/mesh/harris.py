@@ -141,8 +141,7 @@ def _to_tangent_frame(vertices: Array, members: Array, scale: float, local: Arra
     u, v = tangent_axes(*normal)
     # One Jacobi rotation turns the tangent axes onto the other two.
     cu, cv = (dot(cx, u), dot(cy, u), dot(cz, u)), (dot(cx, v), dot(cy, v), dot(cz, v))
-    turn = math.atan2(2 * dot(cu, v), dot(cu, u) - dot(cv, v)) / 2
-    cos, sin = math.cos(turn), math.sin(turn)
+    cos, sin = _half_angle(dot(cu, u) - dot(cv, v), 2 * dot(cu, v))
     u = cos * u[0] + sin * v[0], cos * u[1] + sin * v[1], cos * u[2] + sin * v[2]
     v = cross(normal, u)
     for i in range(len(members)):
@@ -153,13 +152,37 @@ def _to_tangent_frame(vertices: Array, members: Array, scale: float, local: Arra
 
 
 @helper
+def _half_angle(x: float, y: float) -> tuple[float, float]:
+    """The cosine and sine of half the angle of (x, y), or both negated; much quicker than by atan2."""
+    length = math.sqrt(x * x + y * y)
+    cos, sin = (length + x, y) if x >= 0 else (y, length - x)
+    size = math.sqrt(cos * cos + sin * sin)
+    return (cos / size, sin / size) if size > 0 else (1.0, 0.0)
+
+
+@helper
 def _fit_patch(local: Array, count: int, system: Array) -> bool:
     """Least squares for z = a x^2 + b xy + c y^2 + d x + e y + f, left in the last column of `system`."""
-    system[:] = 0
+    # The normal equations hold only these sums: s21 is that of x^2 y, and z21 would be that of x^2 y z.
+    s40 = s31 = s22 = s13 = s04 = s30 = s21 = s12 = s03 = s20 = s11 = s02 = s10 = s01 = 0.0
+    z20 = z11 = z02 = z10 = z01 = z00 = 0.0
     for p in range(count):
-        x, y = local[0, p], local[1, p]
-        terms = x * x, x * y, y * y, x, y, 1.0, local[2, p]
-        for i in range(TERMS):
-            for j in range(TERMS + 1):
-                system[i, j] += terms[i] * terms[j]
+        x, y, z = local[0, p], local[1, p], local[2, p]
+        xx, xy, yy = x * x, x * y, y * y
+        s40, s31, s22, s13, s04 = s40 + xx * xx, s31 + xx * xy, s22 + xx * yy, s13 + xy * yy, s04 + yy * yy
+        s30, s21, s12, s03 = s30 + xx * x, s21 + xx * y, s12 + x * yy, s03 + y * yy
+        s20, s11, s02, s10, s01 = s20 + xx, s11 + xy, s02 + yy, s10 + x, s01 + y
+        z20, z11, z02 = z20 + z * xx, z11 + z * xy, z02 + z * yy
+        z10, z01, z00 = z10 + z * x, z01 + z * y, z00 + z
+    equations = (
+        (s40, s31, s22, s30, s21, s20, z20),
+        (s31, s22, s13, s21, s12, s11, z11),
+        (s22, s13, s04, s12, s03, s02, z02),
+        (s30, s21, s12, s20, s11, s10, z10),
+        (s21, s12, s03, s11, s02, s01, z01),
+        (s20, s11, s02, s10, s01, float(count), z00),
+    )
+    for i in range(TERMS):
+        for j in range(TERMS + 1):
+            system[i, j] = equations[i][j]
     return eliminate(system, TERMS)

@@ -1,6 +1,7 @@
 """How far a surface reaches from the origin in every direction."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -21,9 +22,13 @@ def sphere_grid(size: int) -> tuple[Array, Array]:
 
 def farthest_hits(mesh: Shape, size: int) -> Array:
     """The distance (size, size) to the last hit along each direction of `sphere_grid`, or 0."""
+    return _cast(mesh.vertices, mesh.faces, _rays(size))
+
+
+@cache
+def _rays(size: int) -> Array:
     polar, azimuth = np.meshgrid(*sphere_grid(size), indexing="ij")
-    rays = np.dstack([np.sin(polar) * np.cos(azimuth), np.sin(polar) * np.sin(azimuth), np.cos(polar)])
-    return _cast(mesh.vertices, mesh.faces, rays)
+    return np.dstack([np.sin(polar) * np.cos(azimuth), np.sin(polar) * np.sin(azimuth), np.cos(polar)])
 
 
 @kernel

@@ -18,7 +18,10 @@ MIN_MESHED = 0.9  # of the vertices. A scan that was only partly meshed has more
 def surface_axes(mesh: Shape) -> tuple[Array, Array]:
     """Continuous PCA: the surface's centre (3,) and its principal axes (3, 3), as rows. Needs some area."""
     origin = mesh.vertices[mesh.faces[0, 0]]
-    centre, covariance = _moments(mesh.vertices - origin, mesh.faces)
+    first, second = np.zeros(3), np.zeros((3, 3))
+    area = _add_moments(mesh.vertices - origin, mesh.faces, first, second)
+    centre = first / (3 * area)
+    covariance = second / (12 * area) - np.outer(centre, centre)
     return origin + centre, principal_axes(covariance)
 
 
@@ -31,6 +34,17 @@ def canonical_pose(mesh: Shape) -> Shape:
     vertices = (mesh.vertices - centre) @ axes.T
     lean, distance = _lean(vertices, mesh.faces)
     return Shape(vertices * (np.where(lean < 0, -1, 1) / distance), mesh.faces)
+
+
+@kernel
+def area_exceeds(vertices: Array, faces: Array, least: float) -> bool:
+    """Stops at the face that settles it, which is usually the first."""
+    total = 0.0
+    for f in range(len(faces)):
+        total += _area(*corners(vertices, faces, f))
+        if total > least:
+            return True
+    return False
 
 
 @kernel
@@ -58,9 +72,9 @@ def largest_faces(vertices: Array, faces: Array) -> Array:
 
 
 @kernel
-def _moments(vertices: Array, faces: Array) -> tuple[Array, Array]:
-    """The surface's mean (3,) and covariance (3, 3), integrated exactly over each face."""
-    total, first, second = 0.0, np.zeros(3), np.zeros((3, 3))
+def _add_moments(vertices: Array, faces: Array, first: Array, second: Array) -> float:
+    """Add 3 times the surface's integral of x, and 12 times that of x x^T, and give its area."""
+    total = 0.0
     for f in range(len(faces)):
         a, b, c = corners(vertices, faces, f)
         area, sums = _area(a, b, c), (a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2])
@@ -69,8 +83,7 @@ def _moments(vertices: Array, faces: Array) -> tuple[Array, Array]:
             first[i] += area * sums[i]
             for j in range(3):
                 second[i, j] += area * (a[i] * a[j] + b[i] * b[j] + c[i] * c[j] + sums[i] * sums[j])
-    centre = first / (3 * total)
-    return centre, second / (12 * total) - centre[:, None] * centre
+    return total
 
 
 @kernel

@@ -9,8 +9,9 @@ from partwhole.arrays import Array, Arrays
 from partwhole.descriptors.shape_context_2d import shape_contexts_2d
 from partwhole.descriptors.zfec import zfec
 from partwhole.geometry.frames import axes_towards, unit
-from partwhole.geometry.images.outline import Silhouette, scan_silhouette
+from partwhole.geometry.images.outline import Silhouette, facing_axes, scan_silhouette
 from partwhole.geometry.images.render import render
+from partwhole.geometry.mesh.surface import area_exceeds
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Undescribable
 from partwhole.scanning.icosahedron import VERTICES
@@ -62,9 +63,9 @@ class Outlines(Describer):
 
     def describe_query(self, scan: Shape, shared: Arrays, clock: Clock) -> Arrays:
         """`zfec` (47,) and `contexts` (100, 60)"""
-        if not scan.area() > 0:
+        if not area_exceeds(scan.vertices, scan.faces, 0.0):
             raise Undescribable
-        silhouette = scan_silhouette(scan, self.resolution, self.closing, self.dilation)
+        silhouette = scan_silhouette(scan, facing_axes(scan), self.resolution, self.closing, self.dilation)
         if not silhouette.contours:
             raise Undescribable
         return _describe(silhouette)

@@ -77,12 +77,12 @@ keypoints:
 data_aware:
   mu: [0.8, 0.9, 1.0] # weight of the whole shape against its parts; a run each
   keypoint_share: 0.02 # of the vertices (ours, as are the rest)
-  join: 0.1 # adaptive clustering
-  separation: 0.2
+  join: 0.2 # adaptive clustering
+  separation: 0.4
   min_size: 10
   passes: 10
   sphere_scale: 1
-  resolution: 256 # of DESIRE's images
+  resolution: 128 # of DESIRE's images
   rays: 64 # along each side of DESIRE's sphere of rays
 
 # The points that vote in a local descriptor, shared by bof and sqfd.
@@ -90,17 +90,19 @@ support:
   samples: 50000
   radius: 0.08
   density_radius: 0.2 # of shape contexts, as a share of the radius (ours)
+  azimuth: relief # a shape context's zero points to where the surface bends away, or is `random` (ours)
 
 bof:
   descriptors: [rsi, psi, sc, fpfh] # rectangular and polar spin images, shape contexts, FPFH; a run each
   keypoint_count: 300
   spin_width: 8
-  fpfh_samples: 5000 # FPFH uses only this many of the samples (ours; the paper uses all)
+  fpfh_samples: 2000 # FPFH uses only this many of the samples (ours; the paper uses all)
+  fpfh_angle: 80 # degrees; it leaves out pairs whose normals are farther apart (ours; PCL is 180)
   rsi_words: 300
   psi_words: 100
   sc_words: 900
   fpfh_words: 300
-  kmeans_rounds: 15 # ours
+  kmeans_rounds: 8 # ours
   kmeans_samples: 120000 # descriptors at most; the paper's 360 models have 108,000 (ours)
   sigma_factor: 2 # times the median distance between words
 
@@ -109,7 +111,9 @@ sqfd:
   keypoint_share: 0.02
   spin_width: 25
   target_edge: 1.5 # a model's spin-image bin, in ray spacings: the median edge of a scan (ours)
-  join: 0.1 # adaptive clustering, of unit descriptors
+  power: 0.5 # each value is raised to this, and the descriptor then scaled to length 1 (ours)
+  cluster_dimensions: 2 # principal components in which a shape's descriptors are clustered; 0 for all (ours)
+  join: 0.1 # adaptive clustering
   separation: 0.2
   min_size: 10
   passes: 10 # ours

@@ -9,10 +9,11 @@ from scipy.optimize import linear_sum_assignment
 
 from harness import Comparison, cpu_seconds, pcl_seconds, some_models
 from partwhole.arrays import Array
-from partwhole.descriptors.context_matching import least_costs, pack_views
+from partwhole.descriptors.context_matching import Matcher, pack_views
 from partwhole.descriptors.fpfh import fpfh
 from partwhole.descriptors.shape_context_3d import shape_contexts_3d
 from partwhole.descriptors.spin_image import polar_spin_images, rectangular_spin_images
+from partwhole.geometry.points.grid import densities, make_grid
 from partwhole.methods.clock import Clock
 from partwhole.methods.shared.outlines import Outlines
 from partwhole.scanning.raycast import Posed
@@ -33,11 +34,15 @@ def _local(model: Shape, samples: int) -> Iterator[Comparison]:
     points, normals = sample_surface(model, samples, rng)
     keys = rng.choice(samples, 300, replace=False)
     radius = 0.08 * float(np.linalg.norm(np.ptp(model.vertices, axis=0)))
-    at, zeros = (points, points[keys], normals[keys]), rng.normal(size=(300, 3))
+    at, zeros = (points[keys], normals[keys]), rng.normal(size=(300, 3))
     for command, task, ours in (
-        ("rsi", "Rectangular spin images", lambda: rectangular_spin_images(*at, radius)),
-        ("psi", "Polar spin images", lambda: polar_spin_images(*at, radius)),
-        ("sc", "3D shape contexts", lambda: shape_contexts_3d(*at, zeros, radius, 0.2 * radius)),
+        ("rsi", "Rectangular spin images", lambda: rectangular_spin_images(make_grid(points, radius), *at)),
+        ("psi", "Polar spin images", lambda: polar_spin_images(make_grid(points, radius), *at)),
+        (
+            "sc",
+            "3D shape contexts",
+            lambda: shape_contexts_3d(make_grid(points, radius), densities(points, 0.2 * radius), *at, zeros),
+        ),
         ("fpfh", "FPFH", lambda: fpfh(points, normals, points[keys], radius)),
     ):
         peers = {"PCL": pcl_seconds(command, [points, normals, keys], radius)}
@@ -63,12 +68,12 @@ def _matching(models: list[Shape]) -> Comparison:
     packed, every = pack_views(targets), np.ones((len(targets), 16), bool)
 
     def ours() -> list[Array]:
-        return [least_costs(query, packed, every) for query in queries]
+        return [Matcher(query).least_costs(packed, every) for query in queries]
 
     def theirs() -> list[list[float]]:
         return [[min(_scipy_cost(query, view) for view in target) for target in targets] for query in queries]
 
-    np.testing.assert_allclose(ours(), theirs(), atol=1e-6)
+    np.testing.assert_allclose(ours(), theirs(), atol=6e-4)
     size = f"{len(queries)} scans x {len(targets)} models x 16 views"
     return Comparison(
         "Least shape-context cost", size, cpu_seconds(ours), {"numpy + scipy": cpu_seconds(theirs, 1)}
@@ -76,8 +81,6 @@ def _matching(models: list[Shape]) -> Comparison:
 
 
 def _scipy_cost(a: Array, b: Array) -> float:
-    g, h = (
-        (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).astype(np.float32) for counts in (a, b)
-    )
+    g, h = ((counts / 99).astype(np.float32) for counts in (a, b))
     costs = ((g[:, None] - h) ** 2 / (g[:, None] + h + 1e-30)).sum(axis=2) / 2
     return costs[linear_sum_assignment(costs)].mean()

@@ -15,6 +15,7 @@ from partwhole.methods.registry import build_method, describe_query, describe_ta
 from partwhole.methods.sbr_vc import visual_complexity
 from partwhole.methods.shared.outlines import view_directions, viewpoint_entropy
 from partwhole.methods.sqfd.distance import Sqfd
+from partwhole.methods.sqfd.signatures import Signatures
 from partwhole.scanning.raycast import Posed, Raster, random_pose
 from partwhole.scanning.triangulate import Triangulator
 
@@ -121,3 +122,22 @@ def test_sqfd_is_the_quadratic_form_and_a_metric(seed):
     assert d[0, 1] ** 2 == pytest.approx(
         x @ np.exp(-0.9 * ((centres[:, None] - centres) ** 2).sum(axis=2)) @ x
     )
+
+
+def test_a_signature_finds_groups_that_noise_in_many_dimensions_hides(rng):
+    kinds = np.repeat(rng.random((3, 600)) ** 8, [100, 60, 40], axis=0)
+    descriptors = rng.poisson(5 * kinds).astype(np.float32)
+    centres, weights = Signatures().signature(descriptors)
+    assert sorted(weights) == pytest.approx([0.2, 0.3, 0.5]) and centres.shape == (3, 600)
+    assert Signatures(cluster_dimensions=0).signature(descriptors)[1] == [1]
+
+
+@pytest.mark.parametrize("count", [1, 2, 30])
+def test_few_or_empty_descriptors_have_a_signature(count):
+    centres, weights = Signatures().signature(np.zeros((count, 4), np.float32))
+    assert (centres.tolist(), weights.tolist()) == ([[0] * 4], [1])
+
+
+def test_demo_models_have_several_clusters_and_parts():
+    assert np.median([len(target["spin/weights"]) for target in targets_of("sqfd")]) > 1
+    assert min(len(target["parts"]) for target in targets_of("data_aware")) > 0

@@ -7,7 +7,7 @@ from scipy.optimize import nnls
 from scipy.spatial import KDTree
 
 from helpers import box, edge_uses, sphere
-from partwhole.geometry.clustering import adaptive_clusters, fuzzy_c_means
+from partwhole.geometry.clustering import adaptive_clusters, fuzzy_c_means, principal_coordinates
 from partwhole.geometry.mesh.harris import harris_keypoints, spaced
 from partwhole.geometry.mesh.refine import split_long_edges, weld
 from partwhole.geometry.mesh.surface import surface_axes
@@ -99,3 +99,11 @@ def test_fuzzy_c_means_finds_separate_groups(rng):
     points = np.repeat([[0.0, 0], [5, 0]], 30, axis=0) + rng.normal(0, 0.1, (60, 2))
     centres = fuzzy_c_means(points, 2, rng, 2, 100, 1e-6)
     np.testing.assert_allclose(centres[centres[:, 0].argsort()], [[0, 0], [5, 0]], atol=0.06)
+
+
+def test_principal_coordinates_equal_the_svds(rng):
+    points = rng.normal(size=(200, 50)) * 0.7 ** np.arange(50) + 3
+    u, lengths, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+    np.testing.assert_allclose(
+        np.abs(principal_coordinates(points, 2)), np.abs(u * lengths)[:, :2], atol=1e-3
+    )

@@ -5,6 +5,8 @@ import numpy as np
 from partwhole.arrays import Array
 from partwhole.jit import kernel
 
+SPARE_DIMENSIONS, POWER_ITERATIONS = 4, 3  # for principal_coordinates: enough where variance falls off fast
+
 
 def squared_distances(a: Array, b: Array) -> Array:
     """(N, D) and (M, D) -> (N, M)"""
@@ -13,6 +15,17 @@ def squared_distances(a: Array, b: Array) -> Array:
     squares += np.einsum("ij,ij->i", a, a)[:, None]
     squares += np.einsum("ij,ij->i", b, b)
     return np.maximum(squares, 0, out=squares)
+
+
+def principal_coordinates(points: Array, count: int) -> Array:
+    """Points (N, D) along their `count` axes of most variance, by subspace iteration (Halko et al., 2011)."""
+    centred = points - points.mean(axis=0)
+    basis = np.random.default_rng(0).normal(size=(len(points), count + SPARE_DIMENSIONS)).astype(points.dtype)
+    for _ in range(POWER_ITERATIONS):
+        basis = np.linalg.qr(centred @ (basis.T @ centred).T).Q
+    reduced = basis.T @ centred
+    variances, turn = np.linalg.eigh(reduced @ reduced.T)
+    return (basis @ turn * np.sqrt(variances.clip(0)))[:, ::-1][:, :count].copy()
 
 
 def adaptive_clusters(
@@ -24,22 +37,21 @@ def adaptive_clusters(
     each pass, clusters under `min_size` go back to the pool.
     """
     # Distances to a mean follow from those between points, so the points' dimension costs nothing further.
-    squares = squared_distances(points, points).astype(np.float64)
+    squares = squared_distances(points, points).astype(np.float32)
     to_centres = np.empty_like(squares)  # [cluster, point], squared
     labels, pool, count = np.full(len(points), -1), np.arange(len(points)), 0
     for _ in range(passes):
-        count = _assign(squares, join**2, separation**2, pool, to_centres, count, labels)
-        survives = np.bincount(labels + 1, minlength=count + 1)[1:] >= min_size
+        count = _assign(squares, float(join**2), float(separation**2), pool, to_centres, count, labels)
+        sizes = np.bincount(labels + 1, minlength=count + 1)[1:]
+        survives = sizes >= min_size
         dissolved = np.flatnonzero((labels >= 0) & ~survives[labels])
         dissolved = dissolved[np.argsort(labels[dissolved], kind="stable")]
         pool = np.concatenate([pool[labels[pool] < 0], dissolved])
         labels[dissolved] = -1
         labels = np.where(labels >= 0, survives.cumsum()[labels] - 1, -1)
         count = int(survives.sum())
-        for cluster in range(count):
-            members = np.flatnonzero(labels == cluster)
-            to_members = squares[members].mean(axis=0)
-            to_centres[cluster] = to_members - to_members[members].mean() / 2
+        to_centres[:count] = 0
+        _move_centres(squares, labels, sizes[survives], to_centres)
     if keep_leftovers and count:
         labels[pool] = to_centres[:count, pool].argmin(axis=0)
     return labels
@@ -63,6 +75,24 @@ def _assign(
         elif least <= join:
             labels[point] = nearest
     return count
+
+
+@kernel
+def _move_centres(squares: Array, labels: Array, sizes: Array, to_centres: Array) -> None:
+    """Add to rows of zeros each point's mean square to a cluster's members, less those members' variance."""
+    for member in range(len(labels)):
+        if labels[member] >= 0:
+            sums, share = to_centres[labels[member]], np.float32(1 / sizes[labels[member]])
+            for other in range(len(labels)):
+                sums[other] += share * squares[member, other]
+    for cluster in range(len(sizes)):
+        variance = 0.0
+        for member in range(len(labels)):
+            variance += (
+                to_centres[cluster, member] / (2 * sizes[cluster]) if labels[member] == cluster else 0.0
+            )
+        for other in range(len(labels)):
+            to_centres[cluster, other] -= variance
 
 
 def fuzzy_c_means(

@@ -26,7 +26,7 @@ class BagOfFeatures(Method):
     psi_words: int = setting(100, minimum=2, maximum=10_000)
     sc_words: int = setting(900, minimum=2, maximum=10_000)
     fpfh_words: int = setting(300, minimum=2, maximum=10_000)
-    kmeans_rounds: int = setting(15, minimum=1)
+    kmeans_rounds: int = setting(8, minimum=1)
     kmeans_samples: int = setting(120_000, minimum=1)
     sigma_factor: float = setting(2.0, exclusiveMinimum=0)
     seed: int = 0

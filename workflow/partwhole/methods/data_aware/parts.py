@@ -7,6 +7,7 @@ import numpy as np
 
 from partwhole.arrays import Arrays
 from partwhole.descriptors.desire import DEGREES, LENGTH, desire
+from partwhole.geometry.mesh.surface import area_exceeds
 from partwhole.geometry.points.sphere import enclosing_sphere
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer
@@ -27,9 +28,11 @@ class Parts(Describer, Clustering):
     section = "data_aware"
 
     keypoints: Keypoints = Keypoints()
+    join: float = setting(0.2, minimum=0)
+    separation: float = setting(0.4, exclusiveMinimum=0)
     keypoint_share: float = setting(0.02, exclusiveMinimum=0, maximum=1)
     sphere_scale: float = setting(1.0, exclusiveMinimum=0)
-    resolution: int = setting(256, minimum=16, maximum=2048)
+    resolution: int = setting(128, minimum=16, maximum=2048)
     rays: int = setting(64, minimum=2 * DEGREES, maximum=1024)
 
     def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
@@ -46,12 +49,13 @@ class Parts(Describer, Clustering):
     def cut(self, surface: Surface) -> Iterator[Shape]:
         """For each cluster, the faces that lie wholly in its sphere."""
         mesh = surface.mesh
+        corners = np.ascontiguousarray(mesh.faces.T, np.intp)
         labels = self.clusters(surface.keypoints)
         for label in range(labels.max() + 1):
             centre, radius = enclosing_sphere(surface.keypoints[labels == label])
             offsets = mesh.vertices - centre
             inside = np.einsum("ij,ij->i", offsets, offsets) <= (radius * self.sphere_scale) ** 2 * SLACK
-            a, b, c = inside[mesh.faces.T]
-            part = Shape(mesh.vertices, mesh.faces[a & b & c])
-            if part.area() > MIN_AREA:
+            a, b, c = inside.take(corners)
+            part = Shape(mesh.vertices, mesh.faces.compress(a & b & c, axis=0))
+            if area_exceeds(part.vertices, part.faces, MIN_AREA):
                 yield part

@@ -9,7 +9,7 @@ from partwhole.arrays import Array, Arrays
 from partwhole.geometry.frames import unit
 from partwhole.geometry.mesh.harris import harris_keypoints, spaced
 from partwhole.geometry.mesh.refine import split_long_edges, weld
-from partwhole.geometry.mesh.surface import largest_faces, surface_axes
+from partwhole.geometry.mesh.surface import area_exceeds, largest_faces, surface_axes
 from partwhole.geometry.mesh.winding import orient_by_visibility
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Undescribable
@@ -55,7 +55,7 @@ class Keypoints(Describer):
         return self._describe(mesh) | {"vertices": mesh.vertices, "faces": mesh.faces}
 
     def describe_query(self, scan: Shape, shared: Arrays, clock: Clock) -> Arrays:
-        if not scan.area() > 0:
+        if not area_exceeds(scan.vertices, scan.faces, 0.0):
             raise Undescribable
         return self._describe(scan.compact())
 

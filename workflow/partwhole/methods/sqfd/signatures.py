@@ -1,19 +1,22 @@
 """A shape's signature: the means of its clusters of descriptors, and their shares."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from partwhole.arrays import Array, Arrays
 from partwhole.descriptors.spin_image import johnson_spin_images
+from partwhole.geometry.clustering import principal_coordinates
 from partwhole.geometry.frames import unit
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer
 from partwhole.methods.shared.clusters import Clustering
+from partwhole.methods.shared.former import WithFormerSettings
 from partwhole.methods.shared.keypoints import Keypoints, Surface
 from partwhole.methods.shared.support import Support
 from partwhole.scanning.raycast import Raster
-from partwhole.settings import setting
+from partwhole.settings import Config, setting
 from partwhole.shapes.sample import sample_surface
 from partwhole.shapes.shape import Shape
 
@@ -21,9 +24,10 @@ KINDS = ("sc", "spin")
 
 
 @dataclass(frozen=True)
-class Signatures(Describer, Clustering):
+class Signatures(Describer, Clustering, WithFormerSettings):
     name = "signatures"
     section = "sqfd"
+    former: ClassVar[Config] = {"power": 1.0, "cluster_dimensions": 0}
 
     keypoints: Keypoints = Keypoints()
     support: Support = Support()
@@ -32,6 +36,8 @@ class Signatures(Describer, Clustering):
     keypoint_share: float = setting(0.02, exclusiveMinimum=0, maximum=1)
     spin_width: int = setting(25, minimum=2, maximum=100)
     target_edge: float = setting(1.5, exclusiveMinimum=0)  # in ray spacings
+    power: float = setting(0.5, exclusiveMinimum=0, maximum=1)
+    cluster_dimensions: int = setting(2, minimum=0, maximum=100)
     seed: int = 0
 
     def describe_target(self, model: Shape, shared: Arrays) -> Arrays:
@@ -58,16 +64,23 @@ class Signatures(Describer, Clustering):
                     values = johnson_spin_images(
                         points, surface.keypoints, surface.normals, edge, self.spin_width
                     )
-                found[f"{kind}/centres"], found[f"{kind}/weights"] = self._signature(unit(values))
+                found[f"{kind}/centres"], found[f"{kind}/weights"] = self.signature(values)
         return found
 
-    def _signature(self, values: Array) -> tuple[Array, Array]:
-        labels = self.clusters(values, keep_leftovers=True)
+    def signature(self, descriptors: Array) -> tuple[Array, Array]:
+        """The centres (C, D) and weights (C,) of the clusters among descriptors (K, D)."""
+        descriptors = unit(descriptors**self.power)
+        # In all their dimensions, hardly any two descriptors are as near as the paper's `join`.
+        dimensions = self.cluster_dimensions
+        places = principal_coordinates(descriptors, dimensions) if dimensions else descriptors
+        labels = self.clusters(places, keep_leftovers=True)
         members = labels == np.unique(labels)[:, None]  # all -1, so one cluster, if none survived
-        return np.array([values[rows].mean(axis=0) for rows in members]), members.mean(axis=1)
+        shares = members / members.sum(axis=1, keepdims=True)
+        return shares.astype(np.float32) @ descriptors, members.mean(axis=1)
 
 
 def median_edge(mesh: Shape) -> float:
-    corners = mesh.vertices.take(mesh.faces.T, axis=0)
-    edges = corners - np.roll(corners, 1, axis=0)
-    return float(np.sqrt(np.median(np.einsum("ijk,ijk->ij", edges, edges))))
+    """Of one edge from each face, in turn its first, second and third."""
+    sides = [mesh.faces[turn::3, [turn, turn - 1]] for turn in range(3)]
+    starts, ends = mesh.vertices.take(np.concatenate(sides).T, axis=0)
+    return float(np.sqrt(np.median(np.einsum("ij,ij->i", ends - starts, ends - starts))))

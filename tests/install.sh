@@ -10,10 +10,11 @@ cd "$work"
 install() { env/bin/pip install --quiet --constraint "$project/envs/requirements.txt" "$@"; }
 env/bin/pip wheel --quiet --no-deps --wheel-dir . "$project"
 install partwhole-*.whl "$project/examples/plugin"
+mkdir -m a-w home
 
 # Root ignores write bits, so it gives up that power first.
 as_user=$([ "$(id -u)" = 0 ] && echo "setpriv --bounding-set=-dac_override --inh-caps=-dac_override" || true)
-partwhole() { XDG_CACHE_HOME="$work/cache" $as_user "$work/env/bin/partwhole" "$@"; }
+partwhole() { HOME="$work/home" TMPDIR="$work" $as_user env -u XDG_CACHE_HOME "$work/env/bin/partwhole" "$@"; }
 use() {
     chmod -R a-w env
     mkdir "$1"

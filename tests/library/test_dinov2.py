@@ -13,6 +13,7 @@ from partwhole.recognition.dinov2 import dinov2_features, shaded_views
 from partwhole.scanning.raycast import Posed, Raster
 
 need_learn()
+pytestmark = pytest.mark.slow
 NAMES = ["quadruped/horse1", "quadruped/horse2", "chair/antique", "chair/kitchen", "biped/man1", "biped/man2"]
 
 

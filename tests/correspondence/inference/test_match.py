@@ -16,6 +16,7 @@ from partwhole.scanning.parts import punch_holes
 from partwhole.shapes.shape import Shape
 
 need_learn()
+pytestmark = pytest.mark.slow
 
 WHOLE = body(6, 0)
 PART, UNDER = punch_holes(body(7, 5), 4, 0.16, np.random.default_rng(0))

@@ -35,6 +35,8 @@ def run(arguments: tuple[str, ...]) -> None:
         for pair in pairwise(("", *arguments))
     ]
     cores = [] if any(word.startswith(("--profile", "--executor")) for word in words) else ["--cores=all"]
+    if not os.access(Path.home(), os.W_OK):  # Snakemake cannot start without a cache folder
+        os.environ.setdefault("XDG_CACHE_HOME", str(Path(".snakemake/cache").resolve()))
     os.execv(sys.executable, [*command, *cores, *words])
 
 

@@ -60,7 +60,7 @@ def _compile(function: Function, **options: Any) -> Function:
     own = function.__code__.co_filename
     files = sorted(_imported_files(function, {__file__, own}) - {own})
     function.__qualname__ += f"_{sum(map(_checksum, files)):x}_{_processor_kind():x}"
-    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+    compiler = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, error_model="numpy", **options)
     try:
         dispatcher = compiler(function)
     except RuntimeError:  # numba can write neither beside the source nor in the home folder

@@ -50,6 +50,8 @@ def write_meshes(path: Path, meshes: Iterable[ScanMesh]) -> None:
 
 def part_on_model(mesh: Shape, on_model: Array) -> Shape:
     """Without the faces that touch a table or a stray point."""
+    if on_model.all():
+        return mesh
     return Shape(mesh.vertices, mesh.faces[on_model[mesh.faces.T].all(axis=0)])
 
 
@@ -67,7 +69,8 @@ class ScanFiles:
     def queries(self) -> Iterator[Shape]:
         """What a method is shown: geometry alone, in the pose that the protocol gave it."""
         for scan, faces in zip(store.read_each(self.rays, ["points", "pose"]), self._faces()):
-            yield Shape(scan["points"], faces).transformed(scan["pose"])
+            unmoved = Shape(scan["points"], faces)
+            yield unmoved if np.array_equal(scan["pose"], np.eye(4)) else unmoved.transformed(scan["pose"])
 
     def in_model_frame(self) -> Iterator[tuple[RangeScan, Shape]]:
         for scan, faces in zip(read_rays(self.rays), self._faces()):

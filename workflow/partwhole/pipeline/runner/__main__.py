@@ -1,5 +1,6 @@
 """A worker: reads a job from each line of input, does it, and replies with a line."""
 
+import gc
 import json
 import os
 import signal
@@ -17,6 +18,8 @@ from partwhole.pipeline.runner.jobs import call_step
 
 STDOUT, STDERR = 1, 2
 PARENT_CHECK_SECONDS = 0.2
+# Importing and compiling make millions of objects, which Python would by default sweep after every 700.
+OBJECTS_PER_SWEEP = 50_000
 
 
 def _run(job: str, files: dict[str, Any], log: str) -> str | None:
@@ -63,6 +66,7 @@ def _follow(parent: int) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(OBJECTS_PER_SWEEP)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # stop at once, even inside a kernel
     threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
     with os.fdopen(os.dup(STDOUT), "w") as replies:

@@ -11,6 +11,7 @@ methods: [sbr_2d3d, sbr_vc, data_aware, bof, sqfd, viewfit]
 protocols: [paper]
 views: 20 # scans of each model, 1 to 20
 seed: 0
+rerank: false # true also lists every run re-ranked by viewfit's diffusion, as <run>+diffusion
 
 # Matrices made elsewhere, to score and fuse with ours: {my_method: {paper: my_method.res}}
 outside: {}

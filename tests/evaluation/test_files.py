@@ -5,6 +5,7 @@ import pytest
 
 from partwhole import InputError
 from partwhole.evaluation.labels import read_labels
+from partwhole.evaluation.named import Axis
 from partwhole.evaluation.track import read_matrix, read_truth
 
 MESHES = ["a/m1.off", "a/café, 2.off", "b/D003.off"]
@@ -51,16 +52,16 @@ def test_unclear_labels_are_refused(tmp_path, name, text, meshes, cause):
 )
 def test_matrices_as_people_save_them(tmp_path, text):
     (tmp_path / "m.res").write_bytes(text.encode())
-    assert read_matrix(tmp_path / "m.res").tolist() == [[0.5, 2], [3, 4]]
+    assert read_matrix(tmp_path / "m.res", Axis(2), Axis(2)).tolist() == [[0.5, 2], [3, 4]]
 
 
 def test_ragged_and_pickled_matrices_are_refused(tmp_path):
     (tmp_path / "m.res").write_text("1 2\n3\n")
     np.save(tmp_path / "m.npy", np.array([{}]), allow_pickle=True)
     with pytest.raises(InputError, match="row 2 has 1 values"):
-        read_matrix(tmp_path / "m.res")
+        read_matrix(tmp_path / "m.res", Axis(2), Axis(2))
     with pytest.raises(InputError, match="pickle"):
-        read_matrix(tmp_path / "m.npy")
+        read_matrix(tmp_path / "m.npy", Axis(2), Axis(2))
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,18 @@ def test_the_export_scores_the_same_and_comes_back_in(project):
     project.run("--config", "protocols=[paper]", "methods=[sqfd]", *settings)
     theirs = {row["method"]: row["MAP"] for row in project.table() if row["rules"] == "paper"}
     assert theirs["mine"] == theirs["fusion"] == ours["MAP"]
+
+    names = [[row["id"] for row in project.table(folder / name)] for name in ("queries.csv", "targets.csv")]
+    backwards = zip(names[0][::-1], np.loadtxt(matrix, dtype=str)[::-1, ::-1])
+    lines = [["", *names[1][::-1]], *([name, *values] for name, values in backwards)]
+    matrix.write_text("".join(",".join(line) + "\n" for line in lines))
+    found = partwhole.evaluate(matrix, folder / "target.cla", folder / "query.cla")
+    assert found["unweighted"]["MAP"] == pytest.approx(float(ours["MAP"]), abs=1e-6)
+    project.run("--config", "protocols=[paper]", "methods=[sqfd]", "rerank=true", *settings)
+    maps = {(row["method"], row["run"]): row["MAP"] for row in project.table() if row["rules"] == "paper"}
+    assert maps["mine", "matrix"] == ours["MAP"]
+    assert maps["mine", "matrix+diffusion"] == maps["sqfd", "spin+diffusion"]
+
     matrix.write_text("1 2\n")
     assert "spin.res: the matrix is 1 x 2" in project.fail(
         "--config", "protocols=[paper]", "methods=[sqfd]", *settings

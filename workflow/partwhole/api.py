@@ -101,7 +101,10 @@ def evaluate(
     """
     extras = [Path(file) if file else None for file in (partiality, sources)]
     truth = track.read_truth(Path(targets), Path(queries), *extras)
-    distances = track.read_matrix(Path(matrix)) if isinstance(matrix, str | PathLike) else np.asarray(matrix)
+    if isinstance(matrix, str | PathLike):
+        distances = track.read_scored_matrix(Path(matrix), truth, Path(targets), Path(queries))
+    else:
+        distances = np.asarray(matrix)
     with naming_source(matrix):
         scores = measures.score_queries(distances, truth, "legacy" if legacy else "paper")
     by_class = measures.average_by_class(scores, truth.query_classes)

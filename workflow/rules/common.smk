@@ -4,6 +4,7 @@ import re
 
 from partwhole.pipeline.runner.jobs import job
 from partwhole.pipeline.session import Session
+from partwhole.recognition.rerank import SUFFIX
 from partwhole.scanning.raycast import PROTOCOLS
 
 SESSION = Session(workflow, config)
@@ -20,7 +21,8 @@ wildcard_constraints:
     scanner="|".join(PROTOCOLS),
     collection="|".join(STUDY.main.collections),
     describer=r"[^/]+",
-    method="|".join([*STUDY.method_targets(), *STUDY.outside_names()]),
+    method="(?:%s)(?:%s)?" % ("|".join(STUDY.matrix_names()), re.escape(SUFFIX)),
+    source="|".join(STUDY.matrix_names()),
     batch=r"\d+",
 
 

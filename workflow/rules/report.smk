@@ -1,15 +1,15 @@
 # The report, and its gallery of searches.
 
+from partwhole.pipeline.plan.experiment import ALIGNER
 from partwhole.pipeline.plan.models import stamps
 
-ALIGNER = "viewfit"
 # The report shows correspondence if that has been run, but must not start it.
 MATCHED = PATHS.matching_tables["metrics"]
 
 
 rule draw_gallery:
     input:
-        unpack(lambda w: files(w).to_draw_gallery(w.protocol, ALIGNER)),
+        unpack(lambda w: files(w).to_draw_gallery(w.protocol)),
         truth=lambda w: files(w).truth(w.protocol),
     output:
         output=PATHS.gallery,

@@ -1,5 +1,6 @@
 # From matrices to measures.
 
+from partwhole.pipeline.plan.experiment import ALIGNER
 from partwhole.pipeline.plan.models import labels_hash
 
 
@@ -37,6 +38,33 @@ rule fuse_runs:
         execute(params, log, input, output)
 
 
+rule link_models:
+    input:
+        targets=lambda w: files(w).to_fit(w.collection, ALIGNER),
+    output:
+        output=PATHS.graph,
+    log:
+        PATHS.log(PATHS.graph),
+    params:
+        lambda w: job("results.link_models"),
+    run:
+        execute(params, log, input, output)
+
+
+rule rerank_matrix:
+    input:
+        matrix=lambda w: files(w).matrix(w.protocol, w.source),
+        graph=lambda w: files(w).graph(w.protocol),
+    output:
+        output=PATHS.reranked,
+    log:
+        PATHS.log(PATHS.reranked),
+    params:
+        lambda w: job("results.rerank_matrix", method=w.source),
+    run:
+        execute(params, log, input, output)
+
+
 rule score_matrix:
     input:
         truth=lambda w: files(w).truth(w.protocol),
@@ -46,7 +74,7 @@ rule score_matrix:
     log:
         PATHS.log(PATHS.scores),
     params:
-        lambda w: job("results.score", method=w.method),
+        lambda w: job("results.score", method=w.method.removesuffix(SUFFIX)),
     run:
         execute(params, log, input, output)
 

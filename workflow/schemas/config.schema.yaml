@@ -11,6 +11,7 @@ properties:
   methods: { type: array, minItems: 1, uniqueItems: true, items: { type: string } }
   protocols: { type: array, minItems: 1, uniqueItems: true, items: { type: string } }
   skip_unreadable: { type: boolean }
+  rerank: { type: boolean }
   outside:
     description: "Matrices made elsewhere: {name: {protocol: file}}"
     type: object

@@ -1,5 +1,6 @@
 """The file formats of the SHREC'13 track: classes, matrices, and lists with a value for each query."""
 
+import csv
 import gzip
 import io
 import lzma
@@ -14,10 +15,11 @@ import numpy as np
 from partwhole.arrays import Array
 from partwhole.errors import InputError, naming
 from partwhole.evaluation.measures import Truth
+from partwhole.evaluation.named import Axis, parse_matrix
 from partwhole.io.files import replacing
-from partwhole.io.tables import Table
 from partwhole.io.text import Rows, decode, whole_numbers, without_comments
 
+QUERY_LISTING, TARGET_LISTING = "queries.csv", "targets.csv"
 DECOMPRESSORS: dict[str, Callable[[bytes], bytes]] = {".xz": lzma.decompress, ".gz": gzip.decompress}
 
 
@@ -80,8 +82,25 @@ def read_truth(
     return Truth(target_classes, query_classes, columns, shares)
 
 
-def read_matrix(path: Path) -> Array:
-    """A matrix with a row for each query: text, perhaps compressed, or `.npy`."""
+def _read_axis(cla: Path, listing: str, size: int) -> Axis:
+    """The rows or columns of a .cla file, named by the `listing` that the export wrote beside it, if any."""
+    file = cla.with_name(listing)
+    if not file.exists():
+        return Axis(size)
+    with naming(file):
+        rows = list(csv.DictReader(io.StringIO(decode(file.read_bytes()))))
+    names = [[row[key] for key in ("id", "file", "from") if row.get(key)] for row in rows]
+    return Axis.named(names) if len(names) == size else Axis(size)
+
+
+def read_scored_matrix(path: Path, truth: Truth, targets: Path, queries: Path) -> Array:
+    """`read_matrix`, for the truth that `read_truth` found in those .cla files."""
+    rows = _read_axis(queries, QUERY_LISTING, len(truth.query_classes))
+    return read_matrix(path, rows, _read_axis(targets, TARGET_LISTING, len(truth.target_classes)))
+
+
+def read_matrix(path: Path, rows: Axis, columns: Axis) -> Array:
+    """A matrix with a row for each query: text, perhaps compressed or with names, or `.npy`."""
     with naming(path):
         data = path.read_bytes()
         try:
@@ -90,7 +109,7 @@ def read_matrix(path: Path) -> Array:
         except (lzma.LZMAError, zlib.error, EOFError, ValueError, MemoryError) as error:
             raise InputError(f"cannot be read: {error}") from None
         if matrix is None:
-            return Table.parse(decode(data), min_columns=1).read()
+            return parse_matrix(decode(data), rows, columns)
         if matrix.dtype.kind not in "fiu":
             raise InputError(f"holds {matrix.dtype}, not numbers")
         return matrix

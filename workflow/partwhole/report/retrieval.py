@@ -47,14 +47,14 @@ class Protocol:
 
     @cached_property
     def best(self) -> dict[str, Summary]:
-        """Each method's best run in each variant, by label.
+        """Each method's best run in each variant, with and without diffusion, by label.
 
         They are in the config's order, so that colours hold from plot to plot.
         """
-        best: dict[tuple[str, str], Summary] = {}
+        best: dict[object, Summary] = {}
         for run in self.ranked:
-            best.setdefault((run.variant, run.scores.method), run)
-        keys = dict.fromkeys((run.variant, run.scores.method) for run in self.summaries if not run.repeated)
+            best.setdefault(run.family, run)
+        keys = dict.fromkeys(run.family for run in self.summaries if not run.repeated)
         return {best[key].label: best[key] for key in keys}
 
     def leaderboard(self) -> Table:

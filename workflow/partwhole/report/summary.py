@@ -8,6 +8,7 @@ import numpy as np
 from partwhole.arrays import Array, Arrays
 from partwhole.evaluation.benchmark import Benchmark
 from partwhole.evaluation.measures import MAIN_MEASURES, MEASURES, RECALLS, average, average_by_class
+from partwhole.recognition.rerank import is_diffused
 from partwhole.report.tables import Row
 
 FURTHER_MEASURES = ("E", "DCG")
@@ -38,6 +39,11 @@ class Summary:
     def label(self) -> str:
         name = f"{self.scores.method} {self.scores.run}"
         return f"{self.variant}: {name}" if self.variant else name
+
+    @property
+    def family(self) -> tuple[str, str, bool]:
+        """Runs that differ only in a method's own settings. The report follows the best of each family."""
+        return self.variant, self.scores.method, is_diffused(self.scores.method, self.scores.run)
 
     def identity(self) -> Row:
         return {"method": self.scores.method, "run": self.scores.run}

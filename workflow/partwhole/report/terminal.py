@@ -1,5 +1,6 @@
 """Tables for the terminal."""
 
+from partwhole.recognition.rerank import is_diffused
 from partwhole.report.tables import Row, shown, without_blank_variant
 
 MAX_ROWS = 40
@@ -10,11 +11,14 @@ def leaderboard(metrics: list[Row]) -> str:
     """From the rows of metrics.csv: the best run of each method, under the paper's rules."""
     protocols = list(dict.fromkeys(row["protocol"] for row in metrics))
     runs = [row for row in metrics if row["rules"] == "paper"]
-    best: dict[tuple[str, ...], Row] = {}
+    best: dict[tuple[object, ...], Row] = {}
     for row in sorted(runs, key=lambda row: (protocols.index(row["protocol"]), -row["MAP"])):
-        best.setdefault((row["protocol"], row["variant"], row["method"]), row)
+        diffused = is_diffused(row["method"], row["run"])
+        best.setdefault((row["protocol"], row["variant"], row["method"], diffused), row)
     rows = [{name: row[name] for name in COLUMNS} for row in best.values()]
-    return "\nLeaderboard: each method's best run" + text_table(without_blank_variant(rows))
+    return "\nLeaderboard: each method's best run, with and without diffusion" + text_table(
+        without_blank_variant(rows)
+    )
 
 
 def text_table(rows: list[Row]) -> str:

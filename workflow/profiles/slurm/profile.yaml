@@ -33,6 +33,10 @@ set-resources:
     runtime: (10 + input.size_mb // 20) * attempt
   export_benchmark:
     runtime: (10 + input.size_mb // 100) * attempt
+  link_models:
+    runtime: 10 * attempt
+  rerank_matrix:
+    runtime: 5 * attempt
   fuse_runs:
     runtime: 10 * attempt
   list_truth:
@@ -40,6 +44,8 @@ set-resources:
   draw_gallery:
     mem_mb: (1500 + 2 * input.size_mb) * attempt
     runtime: 10 * attempt
+  write_metrics:
+    runtime: 5 * attempt
   write_report:
     runtime: 10 * attempt
   cut_test_shapes:

@@ -7,11 +7,13 @@ from partwhole.evaluation.chance import QueryFilter
 from partwhole.evaluation.fusion import Fusion
 from partwhole.methods.registry import build_method, describers, method_names
 from partwhole.pipeline.plan.models import Model, split_unseen
+from partwhole.recognition.rerank import SUFFIX
 from partwhole.scanning.raycast import PROTOCOLS, SCANNERS
 from partwhole.scanning.triangulate import Triangulator
 from partwhole.settings import Config
 
 FUSION = "fusion"
+ALIGNER = "viewfit"  # it aligns the gallery's scans, and its descriptions say which models are alike
 
 
 def collection_of(protocol: str) -> str:
@@ -58,6 +60,11 @@ class Experiment:
         names = self.config["methods"] + outside
         return [*names, FUSION] if set(self.fusion.methods()) <= set(names) else names
 
+    def with_reranked(self, methods: list[str]) -> list[str]:
+        """Each method, and on request its re-ranked runs, which have a matrix of their own."""
+        suffixes = ("", SUFFIX) if self.config["rerank"] else ("",)
+        return [method + suffix for method in methods for suffix in suffixes]
+
     def outside_file(self, protocol: str, method: str) -> Path | None:
         file = self.config["outside"].get(method, {}).get(protocol)
         return Path(file).expanduser().resolve() if file else None
@@ -80,6 +87,9 @@ class Experiment:
     def fit_basis(self, collection: str, method: str) -> object:
         return self.methods[method], self.collections[collection]
 
+    def graph_basis(self, collection: str) -> object:
+        return self.methods[ALIGNER].describer, self.collections[collection]
+
     def truth_basis(self, protocol: str) -> object:
         return self.meshes_basis(PROTOCOLS[protocol]), self.keep, self.searched(protocol)
 
@@ -87,6 +97,9 @@ class Experiment:
         return self.truth_basis(protocol), self.methods[method]
 
     def matrix_basis(self, protocol: str, method: str) -> object:
+        if method.endswith(SUFFIX):
+            source = self.matrix_basis(protocol, method.removesuffix(SUFFIX))
+            return source, self.graph_basis(collection_of(protocol))
         if method == FUSION:
             return self.fusion, [self.matrix_basis(protocol, each) for each in self.fusion.methods()]
         if method in self.methods:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from partwhole.pipeline.plan.experiment import FUSION, Experiment, collection_of
+from partwhole.pipeline.plan.experiment import ALIGNER, FUSION, Experiment, collection_of
 from partwhole.pipeline.plan.models import batches
+from partwhole.recognition.rerank import SUFFIX
 from partwhole.scanning.raycast import PROTOCOLS
 
 TABLES = {
@@ -29,12 +30,14 @@ class Layout:
         self.target = own + "cache/targets/{describer}/{model}.h5"
         self.queries = own + "cache/queries/{scanner}/{describer}/{model}.h5"
         self.fit = own + "cache/fits/{collection}/{method}.h5"
+        self.graph = own + "cache/graphs/{collection}.h5"
         self.distances = own + "cache/distances/{protocol}/{method}/{batch}.h5"
         self.scores = own + "cache/scores/{protocol}/{method}.h5"
         self.gallery = own + "cache/galleries/{protocol}.h5"
         self.truth = own + "matrices/{protocol}/truth.h5"
         self.matrix = own + "matrices/{protocol}/{method}.h5"
         self.fused = own + "matrices/{protocol}/fusion.h5"
+        self.reranked = own + "matrices/{protocol}/{source}" + SUFFIX + ".h5"
         self.sweep = own + "fusion/{protocol}_sweep.csv"
         self.exported_benchmark = own + "export/{protocol}/benchmark"
         self.exported_matrix = own + "export/{protocol}/matrices/{method}"
@@ -114,6 +117,9 @@ class Files:
         collection = collection_of(protocol)
         return self._one(self.layout.fit, Experiment.fit_basis, collection=collection, method=method)
 
+    def graph(self, protocol: str) -> str:
+        return self._one(self.layout.graph, Experiment.graph_basis, collection=collection_of(protocol))
+
     def distances(self, protocol: str, method: str) -> list[str]:
         wildcards = self._wildcards(Experiment.distances_basis, protocol=protocol, method=method)
         count = len(batches(self.experiment.scanned(protocol)))
@@ -137,12 +143,12 @@ class Files:
     def sweep(self, protocol: str) -> str:
         return self._of_matrix(self.layout.sweep, protocol, FUSION)
 
-    def to_draw_gallery(self, protocol: str, aligner: str) -> dict[str, list[str]]:
+    def to_draw_gallery(self, protocol: str) -> dict[str, list[str]]:
         methods = self.experiment.config["methods"]
         return self.scans(protocol) | {
             "scores": [self.scores(protocol, method) for method in methods],
             "matrices": [self.matrix(protocol, method) for method in methods],
-            "fits": [self.fit(protocol, aligner)] if aligner in methods else [],
+            "fits": [self.fit(protocol, ALIGNER)] if ALIGNER in methods else [],
             "targets": self.models(self.experiment.searched(protocol)),
             "sources": self.models(self.experiment.scanned(protocol)),
         }

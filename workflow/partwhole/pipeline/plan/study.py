@@ -64,6 +64,10 @@ class Study:
     def outside_names(self) -> list[str]:
         return sorted({name for each in self.experiments for name in each.config["outside"]})
 
+    def matrix_names(self) -> list[str]:
+        """Of all that could be re-ranked."""
+        return [*self.method_targets(), *self.outside_names()]
+
     def protocols(self) -> Iterator[tuple[Files, str]]:
         """Each protocol of each experiment."""
         for files in self.files.values():
@@ -83,7 +87,7 @@ class Study:
             if only:
                 has_own_list = files.experiment.config["methods"] != self.config["methods"]
                 methods = [] if has_own_list and only not in methods else [only]
-            entries += [Entry(files, protocol, method) for method in methods]
+            entries += [Entry(files, protocol, method) for method in files.experiment.with_reranked(methods)]
         return entries
 
     def variants(self, only: str | None = None) -> list[str]:

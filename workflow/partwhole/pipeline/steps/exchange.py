@@ -9,7 +9,8 @@ import numpy as np
 from partwhole.errors import InputError, naming
 from partwhole.evaluation.benchmark import Benchmark
 from partwhole.evaluation.measures import check_matrix
-from partwhole.evaluation.track import read_matrix, write_matrix, write_truth
+from partwhole.evaluation.named import Axis
+from partwhole.evaluation.track import QUERY_LISTING, TARGET_LISTING, read_matrix, write_matrix, write_truth
 from partwhole.io.formats import off
 from partwhole.pipeline.records.results import Matrices, read_benchmark
 from partwhole.pipeline.records.scans import ScanFiles, read_model
@@ -30,8 +31,8 @@ def export_benchmark(
     for query, scan in zip(queries, scans):
         off.write(output / query["file"], scan)
     write_truth(output, benchmark.truth())
-    write_csv(output / "targets.csv", [{"column": i, **target} for i, target in enumerate(targets)])
-    write_csv(output / "queries.csv", [{"row": i, **query} for i, query in enumerate(queries)])
+    write_csv(output / TARGET_LISTING, [{"column": i, **target} for i, target in enumerate(targets)])
+    write_csv(output / QUERY_LISTING, [{"row": i, **query} for i, query in enumerate(queries)])
 
 
 def export_matrix(matrix: Path, output: Path) -> None:
@@ -42,8 +43,10 @@ def export_matrix(matrix: Path, output: Path) -> None:
 
 def import_matrix(run: str, truth: Path, matrix: Path, output: Path) -> None:
     benchmark = read_benchmark(truth)
-    queries, targets = len(benchmark.models), len(benchmark.targets)
-    distances = read_matrix(matrix)
+    rows = Axis.named([row.values() for row in _query_rows(benchmark)])
+    columns = Axis.named([row.values() for row in _target_rows(benchmark)])
+    queries, targets = rows.size, columns.size
+    distances = read_matrix(matrix, rows, columns)
     with naming(matrix):
         check_matrix(distances, queries, targets)
         if np.isinf(distances).any():

@@ -1,5 +1,6 @@
 """From matrices to measures."""
 
+import time
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from partwhole.evaluation.fusion import Fusion
 from partwhole.evaluation.measures import MAIN_MEASURES, RULES, average, score_queries
 from partwhole.io import store
 from partwhole.pipeline.plan.models import find_models
+from partwhole.pipeline.records.descriptions import TargetFiles
 from partwhole.pipeline.records.results import (
     Matrices,
     read_benchmark,
@@ -18,6 +20,8 @@ from partwhole.pipeline.records.results import (
     write_benchmark,
     write_scores,
 )
+from partwhole.recognition.graph import build_graph, load_graph
+from partwhole.recognition.rerank import SUFFIX, is_diffused, reach_of, rerank
 from partwhole.report.pairs import COLUMNS, paired_tests
 from partwhole.report.summary import Scores
 from partwhole.report.tables import write_csv
@@ -83,6 +87,23 @@ def fuse(fusion: Fusion, truth: Path, matrices: list[Path], output: Path, sweep:
         measures = {name: float(means[name]) for name in MAIN_MEASURES}
         rows.append({"omega": omega, **measures, "chosen_for": int((chosen == omega).sum())})
     write_csv(sweep, rows)
+
+
+def link_models(targets: list[Path], output: Path) -> None:
+    """The graph that viewfit diffuses over, from its descriptions of the models."""
+    described = TargetFiles(targets)
+    store.write(output, build_graph(described.column("layout"), [(described.column("surroundings"), 1.0)]))
+
+
+def rerank_matrix(method: str, matrix: Path, graph: Path, output: Path) -> None:
+    """Diffuse each of a method's runs that is not diffused already."""
+    found, reach = Matrices.read(matrix), reach_of(load_graph(store.read(graph)))
+    distances, seconds = {}, {}
+    for run in (run for run in found.distances if not is_diffused(method, run)):
+        start = time.process_time()
+        distances[run + SUFFIX] = rerank(found.distances[run], reach)
+        seconds[run + SUFFIX] = found.seconds[run] + (time.process_time() - start) / len(found.answered)
+    Matrices(distances, seconds, found.answered).write(output)
 
 
 def score(method: str, truth: Path, matrix: Path, output: Path) -> None:

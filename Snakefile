@@ -6,8 +6,8 @@ min_version("9.27")
 configfile: Path(workflow.basedir) / "config.yaml"
 
 
-include: "workflow/rules/common.smk"
 include: "workflow/rules/helpers.smk"
+include: "workflow/rules/common.smk"
 include: "workflow/rules/scans.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/correspondence.smk"

@@ -6,6 +6,7 @@ import pytest
 import partwhole
 from partwhole.io import store
 from partwhole.io.read import read_shape
+from partwhole.methods.registry import build_method
 from partwhole.pipeline.plan.models import find_models
 from projects import HOSTILE, MESHES, TABLES, Project
 
@@ -29,7 +30,8 @@ def test_metrics(project):
     columns = "protocol,method,run,rules,NN,FT,ST,MAP,MQR,wNN,wFT,wST,wMAP,wMQR,source_first,query_ms"
     assert ",".join(rows[0]).startswith(columns)
     # The paper's 14 runs, four fusions and viewfit, under two sets of rules
-    assert len({tuple(row.values())[:4] for row in rows}) == len(rows) == len(PROTOCOLS) * (14 + 4 + 1) * 2
+    runs = 14 + 4 + len(build_method("viewfit", {}).runs())
+    assert len({tuple(row.values())[:4] for row in rows}) == len(rows) == len(PROTOCOLS) * runs * 2
     for row in rows:
         assert (row["queries"], row["unanswered"]) == (
             ("6", "0") if row["protocol"] == "unseen" else ("15", "3")

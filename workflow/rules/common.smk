@@ -1,7 +1,5 @@
 # The study, the wildcards that it allows, and what happens around a run.
 
-import re
-
 from partwhole.pipeline.runner.jobs import job
 from partwhole.pipeline.session import Session
 from partwhole.recognition.rerank import SUFFIX
@@ -15,14 +13,14 @@ PATHS = STUDY.layout
 
 
 wildcard_constraints:
-    variant="(?:%s)" % "|".join(map(re.escape, STUDY.files)),
+    variant=one_of(STUDY.files),
     model=r"\w+-[0-9a-f]+",
-    protocol="|".join(PROTOCOLS),
-    scanner="|".join(PROTOCOLS),
-    collection="|".join(STUDY.main.collections),
+    protocol=one_of(PROTOCOLS),
+    scanner=one_of(PROTOCOLS),
+    collection=one_of(STUDY.main.collections),
     describer=r"[^/]+",
-    method="(?:%s)(?:%s)?" % ("|".join(STUDY.matrix_names()), re.escape(SUFFIX)),
-    source="|".join(STUDY.matrix_names()),
+    method=one_of(STUDY.matrix_names()) + one_of(["", SUFFIX]),
+    source=one_of(STUDY.matrix_names()),
     batch=r"\d+",
 
 

@@ -1,6 +1,13 @@
 # The words that the rules use.
 
+import re
+
 from partwhole.pipeline import session
+
+
+def one_of(names):
+    """A wildcard's pattern. A name may be blank."""
+    return f"(?:{'|'.join(map(re.escape, names))})"
 
 
 def settings(wildcards):

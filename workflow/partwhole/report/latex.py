@@ -14,7 +14,7 @@ COLUMN_WIDTH, PAGE_WIDTH = 220, 450
 MAX_LINES = 48  # of a table, so that it fits the page's height
 GAP = 3  # on each side of a cell
 STYLE = rf"\centering\fontsize{{8}}{{10}}\selectfont\setlength{{\tabcolsep}}{{{GAP}pt}}"
-MAX_HEADING, MAX_TEXT = 12, 26  # letters on a line; more are wrapped
+MAX_HEADING, MAX_TEXT = 7, 26  # letters on a line; more are wrapped
 # No letter of Computer Modern at 8 points is wider than its kind's figure.
 NARROW, WIDE = set(" .,:;'!()[]ijlft"), set("mwMW%&#@+<=>")
 NARROW_WIDTH, DIGIT_WIDTH, SMALL_WIDTH, CAPITAL_WIDTH, WIDE_WIDTH = 3.4, 4.3, 4.8, 6.7, 8.8
@@ -50,7 +50,8 @@ class Column:
             cells = [_wrap(cell, MAX_TEXT) for cell in self.cells]
         else:
             cells = [cell.split("\n") for cell in self.cells]
-        return [_wrap(self.heading, MAX_HEADING), *cells]
+        words = textwrap.wrap(self.heading, MAX_HEADING, break_long_words=False) or [""]
+        return [[line for word in words for line in _wrap(word, MAX_TEXT)], *cells]
 
     def width(self) -> float:
         return 2 * GAP + max(_width(line) for cell in self.wrapped() for line in cell)

@@ -10,7 +10,7 @@ ifneq ($(shell test -w "$$HOME" && echo writable),writable)
 export XDG_CACHE_HOME ?= $(CURDIR)/$(VENV)/cache
 endif
 
-.PHONY: setup learn run test test-all test-lowest lint bench test-install test-slurm pin
+.PHONY: setup learn run test test-slow test-all test-lowest lint bench test-install test-slurm pin
 
 setup: $(VENV)/.installed
 	@sh envs/system-libraries.sh $(BIN)/python
@@ -33,6 +33,9 @@ run: setup
 
 test: setup
 	$(BIN)/pytest -m "not slow" $(ARGS)
+
+test-slow: setup
+	$(BIN)/pytest -m slow $(ARGS)
 
 test-all: setup
 	$(BIN)/pytest $(ARGS)

@@ -28,7 +28,6 @@ DIRECTIONS: dict[str, Callable[[Shape, Array], Array]] = {
     "The way that its faces point (ours)": lambda scan, _: facing_axes(scan),
     "The scanner's own": lambda _, scanner: axes_towards(scanner),
     "Its axis of least variance": lambda scan, _: surface_axes(scan)[1],
-    "The z axis": lambda *_: np.eye(3),
 }
 
 

@@ -113,7 +113,7 @@ def test_an_update_describes_only_what_is_new(folder, path, tmp_path, monkeypatc
     models, library = shutil.copytree(folder, tmp_path / "models"), shutil.copy(path, tmp_path / "a.h5")
     described, record = [], build._record
     monkeypatch.setattr(
-        build, "_record", lambda method, file: described.append(file.name) or record(method, file)
+        build, "_record", lambda method, file, old: described.append(file.name) or record(method, file, old)
     )
     stamp = library.stat().st_mtime_ns
     assert (
@@ -192,7 +192,8 @@ def test_the_command_line(folder, tmp_path):
         result.returncode == 1 and result.stderr.count("\n") == 1 and "empty.off: empty file" in result.stderr
     )
     line = json.loads(result.stdout)
-    assert list(line) == ["query", "seconds", "matches"] and len(line["matches"]) == 3
+    assert " ".join(line) == "query seconds verdict reason rivals ignored tolerance deviation matches"
+    assert len(line["matches"]) == 3
     assert line["matches"][0]["verified"] is True and np.shape(line["matches"][0]["transform"]) == (4, 4)
     aligned = read_shape(tmp_path / "out/scan_aligned.ply").vertices
     np.testing.assert_allclose(aligned, Shape(scan.points).transformed(TO_FILE).vertices, rtol=0, atol=1)

@@ -32,7 +32,7 @@ def test_icp_recovers_a_pose_and_scale(seed, scaling):
     turn = Rotation.from_rotvec(rng.uniform(-0.1, 0.1, 3)).as_matrix()
     poses = np.column_stack([0.35 * turn * (1.1 if scaling else 1), rng.uniform(-0.03, 0.03, 3)])[None]
     for fine in (False, True):
-        residuals = align(points, poses, np.array([0]), library(), 15, fine, scaling)
+        residuals = align(points, poses, np.array([0]), np.zeros((1, 3)), library(), 15, fine, scaling)
     np.testing.assert_allclose(poses[0], 0.35 * np.eye(3, 4), atol=1e-3)
     assert np.median(residuals) < 2e-3
     assert scaling or np.cbrt(np.linalg.det(poses[0, :, :3])) == pytest.approx(0.35, abs=1e-12)
@@ -40,7 +40,9 @@ def test_icp_recovers_a_pose_and_scale(seed, scaling):
 
 def test_residuals_are_true_distances_in_the_scans_units(rng):
     points = rng.uniform(-1, 1, (200, 3)) * [0.4, 0.2, 0.02] + [0, 0, 0.1]
-    residuals = align(points / 2, 2 * np.eye(3, 4)[None], np.array([1]), library(), 0, True, True)
+    residuals = align(
+        points / 2, 2 * np.eye(3, 4)[None], np.array([1]), np.zeros((1, 3)), library(), 0, True, True
+    )
     np.testing.assert_allclose(2 * residuals[0], np.abs(points[:, 2] - 0.1), atol=1e-4)
 
 
@@ -61,5 +63,7 @@ def test_the_table_is_removed():
     for scan in Sensor(Raster(256)).scan(BULLDOG, 8):
         if scan.kind == "table" and scan.direction[1] > 0.2:
             points = scan.points.astype(float)
-            table = find_table(points, clean_cloud(points, 1500))
-            assert table.surrounds and len(table.above) == pytest.approx(scan.on_model.sum(), rel=0.05)
+            table = find_table(clean_cloud(points, 1500))
+            assert table.surrounds and (table.heights(points) > table.margin).sum() == pytest.approx(
+                scan.on_model.sum(), rel=0.05
+            )

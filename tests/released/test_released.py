@@ -1,11 +1,12 @@
 import lzma
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import partwhole
-from helpers import ROOT, need_learn
+from helpers import DEMO, ROOT, need_learn
 from partwhole.evaluation.measures import Truth, average, score_queries
 from partwhole.io import store
 from partwhole.io.read import read_shape
@@ -49,3 +50,13 @@ def test_weights_give_their_map():
     vertices = read_shape(whole).vertices
     gaps = np.linalg.norm(vertices[found] - vertices[ANSWERS["map"]], axis=1)
     assert gaps.mean() < 0.005 * np.ptp(vertices, axis=0).max()  # processors round differently
+
+
+def test_index_upgrades_a_library(library, tmp_path):
+    (tmp_path / "models").mkdir()
+    for name in ("quadruped/dog.ply", "chair/kitchen.ply"):
+        shutil.copy(DEMO / name, tmp_path / "models")
+    assert partwhole.Library(library).version == 1
+    assert partwhole.index(tmp_path / "models", library).changed == ["dog.ply", "kitchen.ply"]
+    assert partwhole.Library(library).version == 2
+    assert partwhole.search(library, ANSWERS["scan"]).verdict == "verified"

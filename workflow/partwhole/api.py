@@ -16,7 +16,8 @@ from partwhole.shapes.shape import Shape
 
 if TYPE_CHECKING:
     from partwhole.library.build import Changes
-    from partwhole.library.query import Library, Result
+    from partwhole.library.query import Library
+    from partwhole.library.result import Result
 
 File = str | PathLike[str]
 
@@ -54,22 +55,30 @@ def index(
     dinov2: bool | None = None,
     skip_unreadable: bool = False,
     cores: int = -1,
+    units: str | None = None,
 ) -> "Changes":
     """Build a searchable library of the meshes in a folder, or update one.
 
     A new library uses viewfit without DINOv2 by default; an update keeps what the library has.
-    `cores` of -1 means all.
+    `cores` of -1 means all. `units` are those of the files that declare none; with them, size counts.
     """
     from partwhole.library.build import build_library
 
-    return build_library(Path(folder), Path(output), method, dinov2, skip_unreadable, cores)
+    return build_library(Path(folder), Path(output), method, dinov2, skip_unreadable, cores, units)
 
 
-def search(library: "File | Library", scan: ShapeLike, k: int = 10, same_units: bool = False) -> "Result":
-    """Rank a library for a scan. For many scans, open it once with `partwhole.Library(path)`."""
+def search(
+    library: "File | Library", scan: ShapeLike, k: int = 10, same_units: bool = False, **options: Any
+) -> "Result":
+    """Rank a library for a scan. For many scans, open it once with `partwhole.Library(path)`.
+
+    The options are `camera`, `mask`, `depth_scale`, `units` and `tolerance`.
+    """
     from partwhole.library.query import Library
 
-    return (library if isinstance(library, Library) else Library(library)).search(scan, k, same_units)
+    return (library if isinstance(library, Library) else Library(library)).search(
+        scan, k, same_units, **options
+    )
 
 
 def match(whole: ShapeLike, part: ShapeLike, weights: File | None = None, fast: bool = False) -> Array:

@@ -10,10 +10,9 @@ from typing import Any
 import click
 
 import partwhole
+from partwhole.cli.search import search
+from partwhole.cli.shared import PATH, UNITS, complain, json_option
 from partwhole.errors import InputError
-
-PATH = click.Path(path_type=Path, readable=False)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -81,51 +80,18 @@ def scan(mesh: Path, output: Path, resolution: int) -> None:
     "--dinov2/--no-dinov2", default=None, help="Rank similar models better; needs the extra `learn`."
 )
 @click.option("--skip-unreadable", is_flag=True, help="Leave out, and list, files that cannot be models.")
+@click.option("--units", type=UNITS, help="The unit of the files that declare none, so that size counts.")
 @click.option("--cores", type=click.IntRange(1), help="By default, all.")
 def index(folder: Path, output: Path, cores: int | None, **options: Any) -> None:
-    """Build a searchable library of the meshes in FOLDER, or update one."""
+    """Build a searchable library of the models in FOLDER, or update one."""
     changes = partwhole.index(folder, output, cores=cores or -1, **options)
-    _complain("\n".join(f"skipped {cause}" for cause in changes.skipped))
-    counts = ", ".join(f"{len(models)} {name}" for name, models in vars(changes).items())
+    complain("\n".join(f"skipped {cause}" for cause in changes.skipped))
+    complain("\n".join(f"{model}: left out a ground plane or far-off pieces" for model in changes.trimmed))
+    counts = ", ".join(f"{len(models)} {name}" for name, models in vars(changes).items() if name != "trimmed")
     click.echo(f"{click.format_filename(output)}: {counts}")
 
 
-@commands.command()
-@click.argument("library", type=PATH)
-@click.argument("scans", type=PATH, nargs=-1, required=True, metavar="SCAN...")
-@click.option("-k", default=10, show_default=True, help="Matches to list.")
-@click.option("--same-units", is_flag=True, help="Scans and models share their units, so size counts.")
-@click.option(
-    "--save", type=PATH, metavar="DIR", help="Write each aligned scan and a picture of its matches."
-)
-@json_option
-def search(
-    library: Path, scans: list[Path], k: int, same_units: bool, save: Path | None, as_json: bool
-) -> None:
-    """Rank the models of LIBRARY for each scan, and align it with the best."""
-    opened, failed = partwhole.Library(library), False
-    for number, path in enumerate(scans, 1):
-        try:
-            result = opened.search(path, k, same_units)
-        except InputError as error:  # one bad file should not cost the others their answers
-            _complain(error)
-            failed = True
-            continue
-        if as_json:
-            line = {"query": str(path), "seconds": result.seconds, "matches": list(map(vars, result.matches))}
-            click.echo(json.dumps(line, default=lambda array: array.tolist()))
-        else:
-            click.echo(f"{click.format_filename(path)}\nrank  distance  fit error  verified  model")
-            for rank, match in enumerate(result.matches, 1):
-                gap = "-" if match.error is None else f"{match.error:.3g}"
-                verified, model = "yes" if match.verified else "no", click.format_filename(match.model)
-                click.echo(f"{rank:>4}  {match.distance:>8.4f}  {gap:>9}  {verified:<8}  {model}")
-        if save:
-            from partwhole.view.matches import save_result
-
-            namesakes = sum(other.stem.lower() == path.stem.lower() for other in scans) > 1
-            save_result(opened, path, result, save, f"{number}_{path.stem}" if namesakes else path.stem)
-    sys.exit(int(failed))
+commands.add_command(search)
 
 
 @commands.command()
@@ -179,16 +145,11 @@ def match(whole: Path, part: Path, output: Path, weights: Path | None, fast: boo
         temporary.write_text("".join(f"{vertex}\n" for vertex in found.tolist()))
 
 
-def _complain(error: InputError | str) -> None:
-    for line in str(error).splitlines():
-        click.echo(f"partwhole: {click.format_filename(line)}", err=True)
-
-
 def main() -> None:
     # Our matrices are small. More threads gain nothing, and on a busy machine they spin while they wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         commands()
     except InputError as error:
-        _complain(error)
+        complain(error)
         sys.exit(1)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from partwhole.errors import InputError, naming
-from partwhole.io.formats import MAX_FILE_BYTES, Polygons, check_points, check_triangles
+from partwhole.io.formats import MAX_COORDINATE, MAX_FILE_BYTES, Polygons, check_points, check_triangles
 from partwhole.io.polygons import split_polygons
 from partwhole.shapes.shape import Shape
 
@@ -31,7 +31,14 @@ def read_shape(path: str | PathLike[str], allow_empty: bool = False) -> Shape:
 
     Bare points that are not finite, which is how scanners mark a miss, are dropped.
     """
-    path = Path(path)
+    content = read_content(Path(path))
+    with naming(path):
+        return (
+            Shape(content.vertices) if allow_empty and not len(content.vertices) else checked_shape(content)
+        )
+
+
+def read_content(path: Path) -> Polygons:
     with naming(path):
         if path.is_dir():
             raise InputError("is a folder, not a file")
@@ -44,10 +51,7 @@ def read_shape(path: str | PathLike[str], allow_empty: bool = False) -> Shape:
             raise InputError("empty file")
         if data.startswith(b"version https://git-lfs"):
             raise InputError("a Git LFS pointer, not a mesh; fetch it with `git lfs pull`")
-        content = import_module(reader_module(path)).read(data, path)
-        return (
-            Shape(content.vertices) if allow_empty and not len(content.vertices) else checked_shape(content)
-        )
+        return import_module(reader_module(path)).read(data, path)
 
 
 def reader_module(path: Path) -> str:
@@ -70,7 +74,7 @@ def checked_shape(content: Polygons) -> Shape:
         points = vertices[np.isfinite(vertices).all(axis=1)]
     if not len(points):
         raise InputError("holds no points")
-    if max(points.max(), -points.min()) > 1e60:
+    if max(points.max(), -points.min()) > MAX_COORDINATE:
         raise InputError("has coordinates above 1e60, so it is probably damaged")
     faces = split_polygons(vertices, corners, content.sizes)
     return Shape(vertices, faces) if len(faces) else Shape(points)

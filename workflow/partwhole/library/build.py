@@ -3,27 +3,31 @@
 import hashlib
 import json
 import tempfile
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from partwhole.arrays import Arrays
 from partwhole.errors import InputError, naming
+from partwhole.geometry.mesh.bvh import build_bvh
 from partwhole.io import store
 from partwhole.io.collection import find_meshes
-from partwhole.io.models import fault, read_normalized
 from partwhole.io.read import read_shape
+from partwhole.library.models import fault, read_model
 from partwhole.library.preview import oriented_points
 from partwhole.library.query import LIBRARY_VERSION, Library
 from partwhole.library.stacked import Stacked, stack
 from partwhole.methods.contract import Method
 from partwhole.methods.registry import build_method, describe_target, fit_method, method_names
+from partwhole.registration.surface import Surface
+from partwhole.shapes.units import in_metres
 
 MIN_PARALLEL = 8  # fewer models are done before other processes would have started
 
@@ -37,19 +41,29 @@ class Changes:
     removed: list[str]
     unchanged: list[str]
     skipped: list[str]  # each with its cause
+    trimmed: list[str] = field(default_factory=list)  # of the added and changed: stray geometry was left out
 
 
 def build_library(
-    folder: Path, output: Path, name: str | None, dinov2: bool | None, skip_unreadable: bool, cores: int
+    folder: Path,
+    output: Path,
+    name: str | None,
+    dinov2: bool | None,
+    skip_unreadable: bool,
+    cores: int,
+    units: str | None,
 ) -> Changes:
     """Describe what is new, fit the whole, and replace the file in one step."""
     old = _open_old(output)
+    in_metres(units)  # refuses a wrong one before any work
+    units = units or (old.units if old else None)
     method = _choose_method(old, name, dinov2)
     before = dict(zip(old.models, old.checksums)) if old else {}
-    reusable = dict(zip(old.checksums, old.records)) if old and old.method == method else {}
+    stored = dict(zip(old.checksums, old.records)) if old and old.method == method else {}
+    reusable = stored if old and old.version == LIBRARY_VERSION else {}  # format 1 kept no meshes or units
     found = {mesh: _checksum(folder / mesh) for mesh in find_meshes(folder)}
     unknown = [mesh for mesh, checksum in found.items() if checksum not in reusable]
-    causes = list(_each(fault, [folder / mesh for mesh in unknown], cores, "Checking"))
+    causes = list(_each(fault, [(folder / mesh,) for mesh in unknown], cores, "Checking"))
     faults = {mesh: cause for mesh, cause in zip(unknown, causes) if cause}
     if faults and (not skip_unreadable or len(faults) == len(found)):
         raise InputError("\n".join(faults.values()))
@@ -63,12 +77,21 @@ def build_library(
         unchanged=sorted(same),
         skipped=list(faults.values()),
     )
-    if len(same) == len(meshes) == len(before):
+    if (
+        len(same) == len(meshes) == len(before)
+        and old
+        and (old.units, old.version) == (units, LIBRARY_VERSION)
+    ):
         return changes
 
-    new = [folder / mesh for mesh in unknown if mesh not in faults]
+    new = [(folder / mesh, stored.get(found[mesh])) for mesh in unknown if mesh not in faults]
     described = _each(partial(_record, method), new, cores, "Describing")
-    about = {"version": LIBRARY_VERSION, "method": method.section, "config": method.to_config()}
+    about = {
+        "version": LIBRARY_VERSION,
+        "method": method.section,
+        "config": method.to_config(),
+        "units": units,
+    }
     with naming(output):
         output.parent.mkdir(parents=True, exist_ok=True)
         # Beside the library, since the usual temporary folder may be small, or in memory.
@@ -77,6 +100,8 @@ def build_library(
                 (reusable.get(checksum) or next(described) for checksum in checksums), Path(scratch)
             )
             described.close()
+            trimmed = {mesh for mesh, flag in zip(meshes, models["values/trimmed"]) if flag}
+            changes.trimmed.extend(sorted(trimmed - same))
             fitted = fit_method(method, Stacked(models, "/description"))
             record: dict[str, Any] = {"about": json.dumps(about | {"models": meshes, "checksums": checksums})}
             record |= {f"models/{key}": array for key, array in models.items()}
@@ -105,12 +130,14 @@ def _choose_method(old: Library | None, name: str | None, dinov2: bool | None) -
     return build_method(name, config)
 
 
-def _each(work: Callable[[Path], Any], files: list[Path], cores: int, label: str) -> Generator[Any]:
-    workers = Parallel(cores if len(files) >= MIN_PARALLEL else 1, return_as="generator")
+def _each(
+    work: Callable[..., Any], jobs: Sequence[tuple[Any, ...]], cores: int, label: str
+) -> Generator[Any]:
+    workers = Parallel(cores if len(jobs) >= MIN_PARALLEL else 1, return_as="generator")
     yield from tqdm(
-        workers(map(delayed(work), files)),
+        workers(delayed(work)(*job) for job in jobs),
         label,
-        len(files),
+        len(jobs),
         unit=" models",
         delay=1,
         mininterval=1,
@@ -129,7 +156,18 @@ def _checksum(path: Path) -> str:
     return ""
 
 
-def _record(method: Method, path: Path) -> Arrays:
-    model, to_file = read_normalized(path)
-    description = {f"description/{name}": array for name, array in describe_target(method, model).items()}
-    return description | {"to_file": to_file, "preview": oriented_points(model)}
+def _record(method: Method, path: Path, older: Arrays | None) -> Arrays:
+    """An older format's description of the same file still holds, unless stray geometry is now left out."""
+    model = read_model(path)
+    if older and not model.trimmed:
+        record = {name: array for name, array in older.items() if name.startswith("description/")}
+    else:
+        record = {f"description/{name}": array for name, array in describe_target(method, model.mesh).items()}
+    surface = Surface(build_bvh(model.mesh), model.overhang)
+    record |= {f"surface/{name}": array for name, array in surface.to_record().items()}
+    facts = {
+        "to_file": model.to_file,
+        "unit": np.array(model.unit or 0.0),
+        "trimmed": np.array(model.trimmed),
+    }
+    return record | facts | {"preview": oriented_points(model.mesh)}

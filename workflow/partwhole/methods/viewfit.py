@@ -7,6 +7,7 @@ from partwhole.arrays import Array, Arrays
 from partwhole.methods.clock import Clock
 from partwhole.methods.contract import Describer, Method
 from partwhole.recognition.clean import clean
+from partwhole.recognition.criteria import Criteria
 from partwhole.recognition.index import MODEL_ARRAYS, ModelIndex, fit_index, graph_names
 from partwhole.recognition.rank import rank
 from partwhole.recognition.search import recognise
@@ -14,6 +15,8 @@ from partwhole.recognition.templates import TemplateMaker
 from partwhole.registration.result import Registration
 from partwhole.shapes.scan import Scan
 from partwhole.shapes.shape import Shape
+
+DIRECT = "direct"  # the run without diffusion over the collection
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Gallery(TemplateMaker, Describer):
 
     def describe_query(self, scan: Shape, shared: Arrays, clock: Clock) -> Arrays:
         """`points` (N, 3)"""
-        return {"points": clean(Scan(scan))}
+        return {"points": clean(Scan(scan)).shape.vertices}
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class ViewFit(Method):
     describer: Gallery = Gallery()
 
     def runs(self) -> list[str]:
-        return graph_names(self.describer)
+        return [*graph_names(self.describer), DIRECT]
 
     def fit(self, targets: Sequence[Arrays]) -> Arrays:
         return fit_index(self.describer, targets)
@@ -47,17 +50,27 @@ class ViewFit(Method):
         return ModelIndex.load(self.describer, fitted)
 
     def distances(self, query: Arrays, fitted: ModelIndex, clock: Clock) -> dict[str, Array]:
-        finding, found = recognise(Scan(Shape(query["points"])), fitted), {}
-        for run, graph in fitted.graphs.items():
+        found, rows = recognise(Scan(Shape(query["points"])), fitted, Criteria()), {}
+        for run in self.runs():
             with clock.only(run):
-                found[run] = rank(finding, graph)
-        return found
+                rows[run] = rank(
+                    found, fitted.graphs.get(run, fitted.graphs["gallery"]), diffusing=run != DIRECT
+                )
+        return rows
 
     def search(
         self, query: Arrays, fitted: ModelIndex, scales: Array | None, clock: Clock
     ) -> tuple[Array, dict[int, Registration]]:
-        finding = recognise(Scan(Shape(query["points"])), fitted)
-        return rank(finding, list(fitted.graphs.values())[-1]), finding.registrations()
+        found = recognise(Scan(Shape(query["points"])), fitted, Criteria(scales))
+        registrations = {
+            each.model: Registration(
+                each.transform(),
+                each.evidence.residuals.error * each.placed.scale(),
+                found.is_verified(each.model),
+            )
+            for each in found.candidates
+        }
+        return rank(found, list(fitted.graphs.values())[-1]), registrations
 
 
 METHOD = ViewFit

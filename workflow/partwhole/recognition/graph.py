@@ -10,12 +10,12 @@ from partwhole.arrays import Array, Arrays
 from partwhole.descriptors.whole import layout_symmetries
 
 CANDIDATES = 40  # neighbours that each descriptor proposes for a model
-MODELS_PER_LIST, PROBES = 200, 6
-SCALE_NEIGHBOURS = 10
+MODELS_PER_LIST, PROBES = 200, 6  # of the inverted file; the search is exact up to 1,200 models
+SCALE_NEIGHBOURS = 10  # whose mean gap is a model's usual one
 # Links fade with rank instead of stopping at a count, so no class size is assumed.
 FIRST_FADE, SECOND_FADE = 4.0, 5.0
-MAX_LINKS = 24
-ALPHA, STEPS = 0.93, 30
+MAX_LINKS = 24  # by this rank a link has faded to under a hundredth
+ALPHA, STEPS = 0.93, 30  # of the evidence, that each step passes on (Zhou et al., 2004); a tenth is then left
 
 
 def build_graph(layouts: Array, sets: list[tuple[Array, float]]) -> Arrays:

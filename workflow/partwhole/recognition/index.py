@@ -1,9 +1,9 @@
 """All that a search needs of a collection of models."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import faiss
 import numpy as np
@@ -12,6 +12,7 @@ from scipy import sparse
 from partwhole.arrays import Array, Arrays, under
 from partwhole.recognition.graph import build_graph, load_graph
 from partwhole.recognition.templates import TemplateMaker, Templates
+from partwhole.registration.surface import Surface
 from partwhole.registration.surfels import Surfels
 from partwhole.timing import not_counted
 
@@ -19,6 +20,7 @@ MODEL_ARRAYS = (*Templates._fields, *Surfels._fields)  # of each description; a 
 DIMENSIONS = 48  # that PCA keeps of a code, for finding candidates
 SAMPLES_PER_LIST, TRAINING_ROUNDS, PROBES = 40, 8, 8  # of the inverted file
 MODELS_PER_ADDITION = 16  # bounds the memory of indexing
+KEPT_SURFACES = 64  # about 3 MB each, where they are made from surfels
 DINOV2_WEIGHT = 3.0  # against 1 for each of the two geometric descriptors
 
 
@@ -28,6 +30,7 @@ class TemplateIndex:
 
     serialised: Array
     templates: Templates
+    views: Array  # (E, 3)
 
     @cached_property
     def inverted_file(self) -> faiss.Index:
@@ -41,15 +44,34 @@ class ModelIndex:
     cut: TemplateIndex
     surfels: Surfels
     graphs: dict[str, sparse.csr_array]  # by the descriptors that link the models; the last is the best
-    sizes: Array | None = None  # (T,) each model's longest side, in its file's units
+    stored_surfaces: Sequence[Arrays] = ()  # without them, the surfels must serve
+
+    @cached_property
+    def surface(self) -> Callable[[int], Surface]:
+        """A model's, by its number."""
+
+        @lru_cache(KEPT_SURFACES)
+        def load(model: int) -> Surface:
+            if self.stored_surfaces:
+                return Surface.from_record(self.stored_surfaces[model])
+            with not_counted():
+                return Surface.of_surfels(self.surfels.of_model(model))
+
+        return load
+
+    @cached_property
+    def copies(self) -> dict[tuple[int, int], float]:
+        """The pairs of models that have proved to be one shape, with the scale from one to the other."""
+        return {}
 
     @classmethod
     def load(cls, maker: TemplateMaker, fitted: Arrays) -> "ModelIndex":
         """From what `fit_index` gave, with every model's MODEL_ARRAYS stacked beside it."""
         codes, frames, uncut = fitted["codes"], fitted["frames"], maker.uncut_count()
+        views = maker.view_directions()
         return cls(
-            TemplateIndex(fitted["whole"], Templates(codes[:, :uncut], frames[:, :uncut])),
-            TemplateIndex(fitted["cut"], Templates(codes[:, uncut:], frames[:, uncut:])),
+            TemplateIndex(fitted["whole"], Templates(codes[:, :uncut], frames[:, :uncut]), views[:uncut]),
+            TemplateIndex(fitted["cut"], Templates(codes[:, uncut:], frames[:, uncut:]), views[uncut:]),
             Surfels(*(fitted[name] for name in Surfels._fields)),
             {name: load_graph(under(name, fitted)) for name in graph_names(maker)},
         )

@@ -7,6 +7,7 @@ import numpy as np
 
 from partwhole.arrays import Array
 from partwhole.descriptors.occupancy import occupancy_codes, principal_frames
+from partwhole.geometry.frames import unit
 from partwhole.geometry.points.cloud import Cloud
 from partwhole.recognition.index import ModelIndex, TemplateIndex
 from partwhole.recognition.segment import Segment
@@ -17,6 +18,7 @@ SIZE_SLACK = 1.4  # the factor by which a template may misjudge a known size
 SIZED_SURPLUS = 4  # times as many are fetched where size counts, since most are then dropped
 # Of two principal axes with this ratio of variances: they may swap, or lie anywhere in their plane.
 MAY_SWAP, MAY_TURN = 0.5, 0.75
+MIN_FACING = -0.1  # the cosine between a template's view and the sensor's; a merge has 0
 RIGHT_HANDED_SIGNS = np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
 
 
@@ -24,9 +26,14 @@ class Hypotheses(NamedTuple):
     models: Array  # (H,)
     gaps: Array  # (H,) squared distances between codes
     poses: Array  # (H, 3, 4) from the segment's cloud to the normalised model
+    views: Array  # (H, 3) from the model towards the template's camera; zero for a merge of several
 
     def take(self, rows: Array) -> "Hypotheses":
-        return Hypotheses(self.models[rows], self.gaps[rows], self.poses[rows])
+        return Hypotheses(*(each[rows] for each in self))
+
+    def directions(self) -> Array:
+        """The same views (H, 3), in the segment's frame."""
+        return unit(np.einsum("hi,hij->hj", self.views, self.poses[:, :, :3]))
 
 
 class Proposal(NamedTuple):
@@ -36,19 +43,25 @@ class Proposal(NamedTuple):
     possible: Hypotheses  # those worth registering
 
 
-def propose(segment: Segment, index: ModelIndex, size_counts: bool) -> Proposal:
+def propose(segment: Segment, index: ModelIndex, scales: Array | None) -> Proposal:
+    """`scales` (T,), if size counts, take the scan's lengths to each normalised model's."""
     templates, count = (
         (index.cut, CUT_HYPOTHESES) if segment.partly_hidden else (index.uncut, UNCUT_HYPOTHESES)
     )
-    if not size_counts or index.sizes is None:
-        nearest = nearest_templates(segment.cloud, templates, count)
-        return Proposal(nearest, nearest)
-    nearest = nearest_templates(segment.cloud, templates, SIZED_SURPLUS * count)
-    true_scales = segment.radius / index.sizes[nearest.models]
-    corrections = true_scales / np.linalg.norm(nearest.poses[:, 0, :3], axis=1)
-    nearest.poses[:, :, :3] *= corrections[:, None, None]
-    possible = nearest.take(np.abs(np.log(corrections)) < np.log(SIZE_SLACK))
-    return Proposal(possible if len(possible.models) else nearest, possible)
+    nearest = nearest_templates(segment.cloud, templates, count if scales is None else SIZED_SURPLUS * count)
+    possible = np.ones(len(nearest.models), bool)
+    if scales is not None:
+        corrections = (
+            segment.radius * scales[nearest.models] / np.linalg.norm(nearest.poses[:, 0, :3], axis=1)
+        )
+        nearest.poses[:, :, :3] *= corrections[:, None, None]
+        possible &= np.abs(np.log(corrections)) < np.log(SIZE_SLACK)
+    if segment.viewpoint:
+        # A template seen from the other side is the inside of the scan's outside, or the like.
+        possible &= nearest.directions() @ segment.viewpoint.direction > MIN_FACING
+        nearest = nearest._replace(views=unit(nearest.poses[:, :, :3] @ segment.viewpoint.direction))
+    likely = nearest.take(possible)
+    return Proposal(likely if possible.any() else nearest, likely)
 
 
 def nearest_templates(cloud: Cloud, index: TemplateIndex, count: int) -> Hypotheses:
@@ -64,7 +77,7 @@ def nearest_templates(cloud: Cloud, index: TemplateIndex, count: int) -> Hypothe
     last_rows = np.tile([0, 0, 0, 1], (len(our_frames), 1, 1))
     to_frames = np.linalg.inv(np.concatenate([our_frames, last_rows], axis=1))
     poses = frames[models, templates].astype(float) @ to_frames[ours]
-    return Hypotheses(models, gaps, poses).take(np.argsort(gaps))
+    return Hypotheses(models, gaps, poses, index.views[templates]).take(np.argsort(gaps))
 
 
 def possible_frames(cloud: Cloud) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from partwhole.arrays import Array, Arrays
 from partwhole.descriptors.occupancy import occupancy_codes, principal_frames
 from partwhole.descriptors.whole import layout, surroundings
+from partwhole.geometry.frames import fibonacci_directions
 from partwhole.geometry.points.cloud import clean_cloud
 from partwhole.recognition.dinov2 import dinov2_features
 from partwhole.registration.surfels import make_surfels, sample_discs
@@ -50,6 +51,11 @@ class TemplateMaker(Configured):
     def uncut_count(self) -> int:
         """A model's first templates are uncut: the views, then the merges."""
         return self.views + self.merges
+
+    def view_directions(self) -> Array:
+        """Towards each template's camera, (E, 3). A merge has none."""
+        views = fibonacci_directions(self.views)
+        return np.vstack([views, np.zeros((self.merges, 3)), views.repeat(len(CUTS) * self.cuts, axis=0)])
 
     def describe_model(self, model: Shape) -> Arrays:
         """The fields of its Templates and Surfels, and the descriptors that the graph compares."""

@@ -26,6 +26,10 @@ class Surfels(NamedTuple):
     nearest: Array  # (CELLS,) uint16: the first disc of the nearest cell that has any
     box: Array  # (8,) the grid's lowest corner, its cells along each axis, a cell's side and a disc's radius
 
+    def of_model(self, model: int) -> "Surfels":
+        """One row of a library's."""
+        return Surfels(*(array[model] for array in self))
+
 
 def make_surfels(points: Array, normals: Array) -> Surfels:
     """From dense points of a normalised model, and their unit normals towards the outside, both (N, 3)."""
@@ -61,11 +65,16 @@ def make_surfels(points: Array, normals: Array) -> Surfels:
     return Surfels(discs, nearest, np.array([*low, *counts, cell, 0.8 * spacing]))
 
 
+def oriented_discs(discs: Array) -> tuple[Array, Array]:
+    """The centres and normals, each (N, 3), of those that are in use."""
+    used = discs[discs["run"] > 0]
+    centres, normals = (np.column_stack([used[prefix + axis] for axis in "xyz"]) for prefix in ("", "n"))
+    return centres / POSITION_SCALE, normals / NORMAL_SCALE
+
+
 def sample_discs(discs: Array, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """The centres and normals, each (count, 3), of random discs."""
-    chosen = rng.choice(discs[discs["run"] > 0], count)
-    centres, normals = (np.column_stack([chosen[prefix + axis] for axis in "xyz"]) for prefix in ("", "n"))
-    return centres / POSITION_SCALE, normals / NORMAL_SCALE
+    return oriented_discs(rng.choice(discs[discs["run"] > 0], count))
 
 
 @kernel

@@ -8,8 +8,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from partwhole.arrays import Array
-from partwhole.geometry.frames import axes_towards, unit
+from partwhole.geometry.frames import unit
 from partwhole.geometry.images.render import render
+from partwhole.geometry.mesh.splats import splat_mesh, spokes
 from partwhole.shapes.shape import Shape
 
 Colour = tuple[int, int, int] | Array  # or (F, 3), one for each face
@@ -74,22 +75,15 @@ def splats(points: Array, normals: Array, reach: float | None = None) -> Shape:
         from scipy.spatial import KDTree  # slow to import
 
         reach = np.median(KDTree(points).query(points[:: len(points) // 200 + 1], [min(8, len(points))])[0])
-    corners = points[:, None] + reach * _spokes(normals, 6)
-    return _triangles(corners[:, [0, 1, 2, 2, 3, 4, 4, 5, 0, 0, 2, 4]])
+    return splat_mesh(points, normals, float(reach), 6)
 
 
 def rods(ends: Array, radius: float) -> Shape:
     """Thin bars between pairs of points (N, 2, 3)."""
-    spokes = radius * _spokes(ends[:, 1] - ends[:, 0], 3)
-    a, b = ends[:, :1] + spokes, ends[:, 1:] + spokes
+    ring = radius * spokes(ends[:, 1] - ends[:, 0], 3)
+    a, b = ends[:, :1] + ring, ends[:, 1:] + ring
     next_a, next_b = np.roll(a, 1, axis=1), np.roll(b, 1, axis=1)
     return _triangles(np.stack([a, b, next_b, a, next_b, next_a], axis=2))
-
-
-def _spokes(directions: Array, count: int) -> Array:
-    """Unit vectors (N, count, 3) across each direction."""
-    angles = 2 * np.pi * np.arange(count) / count
-    return np.column_stack([np.cos(angles), np.sin(angles)]) @ axes_towards(directions)[:, :2]
 
 
 def _triangles(corners: Array) -> Shape:

@@ -13,6 +13,7 @@ from partwhole.jit import kernel
 
 NEIGHBOURS = 12
 STRAY = 3.5  # times the usual distance to the last neighbour
+MAX_APART, APART = 0.2, 0.15  # so much of a scan may lie beyond an empty shell, this thick against its radius
 GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -51,6 +52,17 @@ def clean_cloud(points: Array, count: int) -> Cloud:
     return Cloud(
         points[kept], sparseness[kept].clip(0.2, 2.0), float(np.sort(roughness)[int(0.3 * len(roughness))])
     )
+
+
+def is_in_bulk(cloud: Cloud, points: Array) -> Array | None:
+    """Which points (N, 3) belong with the bulk of their sample. None if no small piece of it lies apart."""
+    centre = np.median(cloud.points, axis=0)
+    distances = np.sort(np.linalg.norm(cloud.points - centre, axis=1))
+    outer = distances[int((1 - MAX_APART) * len(distances)) :]
+    gaps = np.flatnonzero(np.diff(outer) > APART * outer[0])
+    if not len(gaps):
+        return None
+    return np.linalg.norm(points - centre, axis=1) < outer[gaps[0]] + APART / 2 * outer[0]
 
 
 @kernel

@@ -46,6 +46,7 @@ def nearest_neighbours(points: Array, count: int, direction: Array) -> Array:
     width, height = flat.max(axis=1)
     cells = CELLS_PER_POINT * len(points)
     cell = max(math.sqrt(width * height / cells), (width + height) / cells) or 1.0
+    cell = max(cell, 1e-150)  # its square must not vanish, or the search would never widen
     flat /= cell
     rows, columns = (int(extent) + 1 for extent in flat.max(axis=1))
     row, column = flat.astype(np.uint32)

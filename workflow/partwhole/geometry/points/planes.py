@@ -5,51 +5,79 @@ from typing import NamedTuple
 import numpy as np
 
 from partwhole.arrays import Array
-from partwhole.geometry.frames import principal_axes, unit
+from partwhole.geometry.frames import principal_axes
 from partwhole.geometry.points.cloud import Cloud
+from partwhole.geometry.scalar import cross, dot, minus, row
+from partwhole.jit import vector_kernel
 
-TRIALS = 128
+SAMPLE_POINTS, TRIALS, REFITS = 512, 128, 3
+TRIPLES = np.random.default_rng(0).random((TRIALS, 3))  # the same trials for every scan
 MIN_SHARE = 0.1  # of the scan's points, on the table
-MIN_OBJECT_POINTS = 30
+ROUGHNESSES, FLATNESS = 3.0, 0.004  # how far a table's points may lie from it: in roughnesses, plus in radii
+MEDIANS, MIN_MARGIN = 5.0, 0.001  # for normal noise, 5 median distances are 3.4 standard deviations
+CLEARANCE = 0.1  # of the object's size, by which a table reaches past it
 
 
 class Table(NamedTuple):
-    above: Array  # (N, 3) the points that stand on it
-    surrounds: bool  # it reaches past them as a table would, so it is hardly part of the object
+    normal: Array  # (3,) unit, towards what stands on it
+    offset: float  # normal . x for its points x
+    surrounds: bool  # it reaches past what stands on it, so it is hardly a face of the object
+    margin: float  # how far its own noise reaches
+
+    def heights(self, points: Array) -> Array:
+        return points @ self.normal - self.offset
 
 
-def find_table(points: Array, cloud: Cloud) -> Table | None:
-    """The largest plane in `cloud`, a sample of points (N, 3), if the rest lie mostly on one side of it."""
-    sample = cloud.points[:512]
+def find_table(cloud: Cloud) -> Table | None:
+    """The largest plane, by RANSAC and then least squares, if the other points lie mostly on one side."""
+    sample = cloud.points[:SAMPLE_POINTS]
     radius = np.sqrt(sample.var(axis=0).sum())
-    a, b, c = sample[np.random.default_rng(0).integers(len(sample), size=(3, TRIALS))]
-    normals = unit(np.cross(b - a, c - a))
-    tolerance = 3 * cloud.roughness + 0.004 * radius
-    near = np.abs(normals @ sample.T - (normals * a).sum(axis=1, keepdims=True)) < tolerance
-    near[~normals.any(axis=1)] = False  # three points in line
-    flat = sample[near[near.sum(axis=1).argmax()]]
-    for _ in range(3):
+    tolerance = ROUGHNESSES * cloud.roughness + FLATNESS * radius
+    flat = sample[_largest_plane(sample, (TRIPLES * len(sample)).astype(np.int64), tolerance)]
+    for _ in range(REFITS):
         if len(flat) < max(MIN_SHARE * len(sample), 3):
             return None
         centre = flat.mean(axis=0)
         axes = principal_axes((flat - centre).T @ (flat - centre))
-        heights = (cloud.points - centre) @ axes[2]
-        # The plane's own noise: for a normal distribution this is about 3.5 standard deviations.
-        margin = (
-            5 * np.median(np.sort(np.abs(heights))[: max((np.abs(heights) < 2 * tolerance).sum(), 1)])
-            + 0.001 * radius
-        )
-        flat = cloud.points[np.abs(heights) < min(margin, 2 * tolerance)]
-    side = 1 if (heights > margin).sum() >= (heights < -margin).sum() else -1
-    standing = (cloud.points[side * heights > margin] - centre) @ axes.T
-    if len(standing) < max(3, 2 * (side * heights < -margin).sum()) or len(flat) < 3:
+        heights = cloud.points @ axes[2] - centre @ axes[2]
+        distances = np.sort(np.abs(heights))
+        margin = MEDIANS * distances[distances.searchsorted(2 * tolerance) // 2] + MIN_MARGIN * radius
+        above, below = int((heights > margin).sum()), int((heights < -margin).sum())
+        if max(above, below) < max(3, 2 * min(above, below)):
+            return None
+        flat = cloud.points.compress(np.abs(heights) < min(margin, 2 * tolerance), axis=0)
+    if len(flat) < 3:
         return None
-    above = points[side * (points @ axes[2] - centre @ axes[2]) > margin]
-    if len(above) < MIN_OBJECT_POINTS:
-        return None
-    low, high = np.quantile(standing, [0.02, 0.98], axis=0)
-    near_edge, far_edge = np.quantile((flat - centre) @ axes[:2].T, [0.01, 0.99], axis=0)
-    size = (high - low).max()
-    # The object's own shadow may hide the table on one side.
-    clear_sides = (np.concatenate([low[:2] - near_edge, far_edge - high[:2]]) > 0.1 * size).sum()
-    return Table(above, bool(clear_sides >= 3 and np.abs(standing[:, 2]).max() > 0.05 * size))
+    side = 1 if above >= below else -1
+    standing = cloud.points.compress(side * heights > margin, axis=0)
+    surrounds = _surrounds(axes @ flat.T, axes @ standing.T)
+    return Table(side * axes[2], side * float(centre @ axes[2]), surrounds, float(margin))
+
+
+def _surrounds(flat: Array, standing: Array) -> bool:
+    """For points (3, N) and (3, M) along the plane's axes. The object's shadow may hide one side."""
+    (near_edge, far_edge), (low, high) = _ends(flat, 0.01), _ends(standing, 0.02)
+    clearances = np.concatenate([(low - near_edge)[:2], (far_edge - high)[:2]])
+    return bool(np.count_nonzero(clearances > CLEARANCE * (high - low).max()) >= 3)
+
+
+def _ends(coordinates: Array, strays: float) -> tuple[Array, Array]:
+    """The lowest and highest (3,) of coordinates (3, N), but for a share at each end."""
+    ordered, skipped = np.sort(coordinates), int(strays * coordinates.shape[1])
+    return ordered[:, skipped], ordered[:, -1 - skipped]
+
+
+@vector_kernel
+def _largest_plane(points: Array, triples: Array, tolerance: float) -> Array:
+    """Which points (N, 3) lie on the plane, of those through triples (K, 3) of them, that holds the most."""
+    best, most, near = np.zeros(len(points), np.bool_), 0, np.empty(len(points), np.bool_)
+    for k in range(len(triples)):
+        a, b, c = row(points, triples[k, 0]), row(points, triples[k, 1]), row(points, triples[k, 2])
+        normal = cross(minus(b, a), minus(c, a))
+        limit, count = tolerance * np.sqrt(dot(normal, normal)), 0
+        for i in range(len(points)):
+            near[i] = abs(dot(minus(row(points, i), a), normal)) < limit
+            count += near[i]
+        if count > most:
+            best, near, most = near, best, count
+    return best

@@ -16,6 +16,7 @@ from partwhole.errors import InputError
 MAX_FILE_BYTES = 4 << 30
 MAX_TRIANGLES = 50_000_000
 MAX_POINTS = 200_000_000
+MAX_COORDINATE = 1e60  # its fifth power still fits a float64
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,9 @@ class Polygons:
     corners: Array = field(default_factory=lambda: np.empty(0, np.int64))  # 0-based, polygon after polygon
     sizes: Array = field(default_factory=lambda: np.empty(0, np.int64))  # (P,) corners of each polygon
     base: int = 0  # the number that the file gives its first vertex, for messages
+    unit: float | None = None  # in metres, if the file declares one
+    grid: tuple[int, int] | None = None  # the rows and columns of an organised cloud
+    viewpoint: Array | None = None  # (3,) where the sensor was
 
 
 def check_count(promised: int, held: int, what: str) -> None:

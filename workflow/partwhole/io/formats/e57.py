@@ -15,4 +15,4 @@ def read(data: bytes, path: Path) -> Polygons:
             check_points(sum(file.get_header(i).point_count for i in range(file.scan_count)))
             scans = [file.read_scan(i, ignore_missing_fields=True) for i in range(file.scan_count)]
         columns = [np.concatenate([scan[f"cartesian{axis}"] for scan in scans]) for axis in "XYZ"]
-        return Polygons(np.column_stack(columns))
+        return Polygons(np.column_stack(columns), unit=1.0)

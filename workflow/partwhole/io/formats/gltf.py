@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ def read(data: bytes, path: Path) -> Polygons:
             process=False,
             skip_materials=True,
         )
-        return flatten(scene)
+        return replace(flatten(scene), unit=1.0)  # the specification has metres
 
 
 def _check_features(tree: dict[str, Any]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import lzf
 import numpy as np
 
+from partwhole.arrays import Array
 from partwhole.errors import InputError
 from partwhole.io.formats import Polygons, check_count, count
 from partwhole.io.text import Rows, decode, without_comments
@@ -38,7 +39,9 @@ def read(data: bytes, path: Path) -> Polygons:
         rows = Rows.parse(decode(body))
         if len(rows) != points:
             raise InputError(f"header promises {points} points, file holds {len(rows)}")
-        return Polygons(np.column_stack([rows.take(sum(counts[:axis]), 1, "point") for axis in axes]))
+        return _with_sensor(
+            np.column_stack([rows.take(sum(counts[:axis]), 1, "point") for axis in axes]), header
+        )
 
     types = [kind.upper() + size for kind, size in zip(header.get("TYPE", []), header.get("SIZE", []))]
     if len(types) != len(names) or not set(types) <= TYPES:
@@ -61,7 +64,16 @@ def read(data: bytes, path: Path) -> Polygons:
         )
         for axis in axes
     ]
-    return Polygons(np.column_stack(columns))
+    return _with_sensor(np.column_stack(columns), header)
+
+
+def _with_sensor(points: Array, header: dict[str, list[str]]) -> Polygons:
+    """An organised cloud's grid, and the viewpoint. An unorganised one at the origin is only the default."""
+    rows, columns = (count(header.get(name, ["1"])[0]) for name in ("HEIGHT", "WIDTH"))
+    grid = (rows, columns) if min(rows, columns) > 1 and rows * columns == len(points) else None
+    stated = Rows.parse(" ".join(header.get("VIEWPOINT", [])[:3])).values
+    viewpoint = stated if len(stated) == 3 and np.isfinite(stated).all() else np.zeros(3)
+    return Polygons(points, grid=grid, viewpoint=viewpoint if grid or viewpoint.any() else None)
 
 
 def _decompress(body: bytes) -> bytes:

@@ -69,6 +69,19 @@ def write(path: Path, shape: Shape) -> None:
         temporary.write_bytes(header.encode() + shape.vertices.astype("<f8").tobytes() + faces.tobytes())
 
 
+def write_cloud(path: Path, points: Array, colours: Array, deviations: Array) -> None:
+    """Points (N, 3) with colours (N, 3). MeshLab's scalar is `quality`, and CloudCompare's `scalar_...`."""
+    columns = {"x": "double", "y": "double", "z": "double", "red": "uchar", "green": "uchar", "blue": "uchar"}
+    columns |= {"quality": "float", "scalar_deviation": "float"}
+    rows = np.empty(len(points), [(name, "<" + TYPES[kind]) for name, kind in columns.items()])
+    for name, values in zip(columns, [*points.T, *colours.T, deviations, deviations]):
+        rows[name] = values
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {len(rows)}\n"
+    header += "".join(f"property {kind} {name}\n" for name, kind in columns.items()) + "end_header\n"
+    with replacing(path) as temporary:
+        temporary.write_bytes(header.encode() + rows.tobytes())
+
+
 def _parse_header(text: str) -> tuple[str, list[Element]]:
     order = None
     elements: list[Element] = []

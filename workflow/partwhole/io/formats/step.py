@@ -26,4 +26,5 @@ def read(data: bytes, path: Path) -> Polygons:
     # glTF is in metres; go back to the file's own unit.
     unit = re.search(rb"(?i)CONVERSION_BASED_UNIT\s*\(\s*'(INCH|FOOT)", data)
     unit = unit or re.search(rb"SI_UNIT\s*\(\s*\.(MILLI|CENTI|MICRO)\.\s*,\s*\.METRE", data)
-    return replace(content, vertices=content.vertices * (UNITS_PER_METRE[unit[1].upper()] if unit else 1))
+    per_metre = UNITS_PER_METRE[unit[1].upper()] if unit else 1
+    return replace(content, vertices=content.vertices * per_metre, unit=1 / per_metre)

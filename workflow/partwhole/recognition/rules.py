@@ -31,14 +31,16 @@ RIVAL_MARGIN = 0.5  # a model that costs this much more than the best is ruled o
 OUTLINE_MARGIN = 6.0  # so is one that leaves this much more of the outline unexplained, in blurs
 
 # A fit is verified only if it is closer than strangers come by chance. Each is a misfit over the relief.
-CHANCE, CHANCE_AT_SIZE, CHANCE_FOR_CAMERA = 0.025, 0.04, 0.22
+CHANCE, CHANCE_AT_SIZE, CHANCE_FOR_CAMERA = 0.025, 0.04, 0.15
 ENOUGH_POINTS = 1500  # with fewer, and with part of the outline missing, chance comes closer
 MIN_RELIEF = 0.03
 # With more of its outline unexplained a scan is a piece, and must fit as closely as its noise, and firmly.
 WHOLE = 0.1
 PIECE_NOISES, MIN_FIRMNESS = 3.5, 0.06
 # A depth camera's errors are smooth, so they do not average out, and reach this far.
-CAMERA_SPACINGS, CAMERA_TOLERANCES, CAMERA_UNEXPLAINED = 1.5, 0.36, 0.27
+CAMERA_SPACINGS, CAMERA_TOLERANCES = 1.5, 0.36
+CAMERA_UNEXPLAINED = 0.3
+CAMERA_RELIEF = 2.0  # in tolerances: all thinner rods, or plates, look alike to it
 MIXED_SHARES, MIXED_PER_NOISE = (0.02, 0.08), 10.0  # a rougher sensor mixes more pixels at its edges
 LONE_HOLE = 0.02  # with no more of the outline missing elsewhere, a gap is no dropout
 MERGED = 0.5  # a scan of several views has no outline to check, and may lack only so much of the model
@@ -126,7 +128,7 @@ def doubt(evidence: Evidence, seen: Observation, coverage: float, size_counts: b
         and not is_piece
     ):
         return None
-    if _is_all_a_camera_allows(evidence, seen, missing):
+    if _is_all_a_camera_allows(evidence, seen, missing, coverage):
         return (
             None if size_counts else "a scan this rough can be verified only by its size too; give its units"
         )
@@ -135,17 +137,12 @@ def doubt(evidence: Evidence, seen: Observation, coverage: float, size_counts: b
     return "the scan is too rough or sparse to rule out other things"
 
 
-def _is_all_a_camera_allows(evidence: Evidence, seen: Observation, missing: float) -> bool:
-    allowed = min(
-        CAMERA_SPACINGS * seen.spacing, CAMERA_TOLERANCES * seen.tolerance, CHANCE_FOR_CAMERA * seen.relief
-    )
-    is_whole = missing <= CAMERA_UNEXPLAINED and seen.viewpoint is not None
-    return (
-        seen.is_smooth
-        and is_whole
-        and len(seen.points) >= ENOUGH_POINTS * 2 / 3
-        and evidence.residuals.misfit <= allowed
-    )
+def _is_all_a_camera_allows(evidence: Evidence, seen: Observation, missing: float, coverage: float) -> bool:
+    chance = CHANCE_FOR_CAMERA * min(1 - missing, coverage**2) * seen.relief
+    allowed = min(CAMERA_SPACINGS * seen.spacing, CAMERA_TOLERANCES * seen.tolerance, chance)
+    is_whole = seen.viewpoint is not None and missing <= CAMERA_UNEXPLAINED
+    is_resolved = len(seen.points) >= ENOUGH_POINTS * 2 / 3 and seen.relief >= CAMERA_RELIEF * seen.tolerance
+    return seen.is_smooth and is_whole and is_resolved and evidence.residuals.misfit <= allowed
 
 
 def cost(evidence: Evidence, seen: Observation) -> float:

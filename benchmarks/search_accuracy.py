@@ -28,10 +28,15 @@ FOLDS = 4  # each library of strangers lacks a quarter of the classes
 
 
 def is_aligned(case: Case, to_model: Array, surface: Bvh) -> bool:
-    """Within 0.5% of the model's size from its surface (RMS), at a scale within 2% of the truth."""
+    """Within 0.5% of the model's size from its surface (RMS), noise aside, and 2% of the true scale."""
     change = to_model @ np.linalg.inv(case.to_model)
-    gaps = nearest_on_mesh(surface, Shape(case.on_model[::20]).transformed(change).vertices, np.inf)[0]
-    return bool(np.sqrt(np.mean(gaps**2)) <= 0.005 and abs(np.cbrt(np.linalg.det(change)) - 1) <= 0.02)
+    found, true = (
+        np.mean(
+            nearest_on_mesh(surface, Shape(case.on_model[::20]).transformed(each).vertices, np.inf)[0] ** 2
+        )
+        for each in (change, np.eye(4))
+    )
+    return bool(found - true <= 0.005**2 and abs(np.cbrt(np.linalg.det(change)) - 1) <= 0.02)
 
 
 def measure(

@@ -10,6 +10,7 @@ from partwhole import InputError, Shape
 from partwhole.geometry.frames import axes_towards, random_rotation
 from partwhole.geometry.images.render import render
 from partwhole.io.formats import ply
+from partwhole.scanning.depth_camera import DepthCamera
 from partwhole.scanning.effects import on_table
 from partwhole.shapes.sample import sample_surface
 
@@ -149,3 +150,13 @@ def test_any_finite_scan_ends_in_an_answer_or_an_error(nominal, scale, extra):
             nominal.search(points)
     else:
         assert nominal.search(points).verdict == "none"  # size counts
+
+
+def test_a_depth_camera_does_not_pass_a_thin_rod_as_another(tmp_path, rng):
+    square = library(tmp_path, {"square": from_trimesh(trimesh.creation.box([14, 14, 200]))}, units="mm")
+    rod, camera = from_trimesh(trimesh.creation.cylinder(8, 200)), DepthCamera(400, 320)
+    for _ in range(4):
+        depths, faces = camera.capture(
+            Shape(rod.vertices @ random_rotation(rng) + [0, 0, 600], rod.faces), rng
+        )
+        assert not verified(square.search(depths, camera=camera.camera(), mask=faces >= 0))

@@ -19,9 +19,10 @@ def rank(found: Recognition, graph: sparse.csr_array, diffusing: bool = True) ->
     similar, votes = found.similar, np.zeros(graph.shape[0])
     likeness = (similar.gaps[0] + GAP_FLOOR) / (similar.gaps + GAP_FLOOR)
     np.maximum.at(votes, similar.models, likeness**SHARPNESS)
-    votes[models] += votes.sum() * np.exp(costs.min(initial=np.inf) - costs) ** SHARPNESS
+    if found.leaders_vote:
+        votes[models] += votes.sum() * np.exp(costs.min(initial=np.inf) - costs) ** SHARPNESS
     reached = diffuse(graph, votes) if diffusing else votes
     distances = 1 - np.log10(reached / reached.max() + 1e-30) / DECADES
-    rising = np.maximum.accumulate(costs) + 1e-4 * np.arange(len(costs))  # in the leaders' own order
+    rising = np.maximum.accumulate(costs.clip(0)) + 1e-4 * np.arange(len(costs))  # in the leaders' own order
     distances[models] = rising / (1 + rising)
     return distances

@@ -24,6 +24,7 @@ class Recognition(NamedTuple):
     rivals: list[Candidate]  # the leaders of another shape than the first
     similar: Hypotheses
     doubt: str | None = None  # why the first leader is not verified, rivals aside
+    leaders_vote: bool = True  # for the order of the other models
 
     def is_verified(self, model: int) -> bool:
         return self.verdict == "verified" and any(each.model == model for each in self.leaders)
@@ -44,14 +45,20 @@ def select(findings: list[Finding], index: ModelIndex, criteria: Criteria) -> Re
     for candidate, _ in pooled:
         by_model.setdefault(candidate.model, candidate)
     candidates = list(by_model.values())
-    if any(each.fits for each in candidates):
-        return _among_fits(candidates, pooled[0][1], index, criteria)
     first, last = findings[0].similar, findings[-1].similar
+    by_codes = last if last.gaps[0] < first.gaps[0] / 2 else first
+
+    def has_good_code(candidate: Candidate) -> bool:
+        return criteria.scales is not None or candidate.gap <= GAP_SLACK * first.gaps[0]
+
+    if any(each.fits for each in candidates):
+        found = _among_fits(candidates, pooled[0][1], index, criteria)
+        is_telling = found.verdict == "verified" or has_good_code(found.leaders[0])
+        return found if is_telling else found._replace(similar=by_codes, leaders_vote=False)
     for candidate, similar in pooled:
-        has_good_code = criteria.scales is not None or candidate.gap <= GAP_SLACK * first.gaps[0]
-        if candidate.evidence.residuals.fitness >= NEAR_FITNESS and has_good_code:
+        if candidate.evidence.residuals.fitness >= NEAR_FITNESS and has_good_code(candidate):
             return Recognition("none", candidates, [candidate], [], similar)
-    return Recognition("none", candidates, [], [], last if last.gaps[0] < first.gaps[0] / 2 else first)
+    return Recognition("none", candidates, [], [], by_codes)
 
 
 def _among_fits(

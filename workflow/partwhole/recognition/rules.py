@@ -42,6 +42,7 @@ CAMERA_SPACINGS, CAMERA_TOLERANCES = 1.5, 0.36
 CAMERA_UNEXPLAINED = 0.3
 CAMERA_RELIEF = 2.0  # in tolerances: all thinner rods, or plates, look alike to it
 MIXED_SHARES, MIXED_PER_NOISE = (0.02, 0.08), 10.0  # a rougher sensor mixes more pixels at its edges
+SPECK, SPECK_MISFIT = 0.001, CHANCE / 4  # a share of the points, and of the relief
 LONE_HOLE = 0.02  # with no more of the outline missing elsewhere, a gap is no dropout
 MERGED = 0.5  # a scan of several views has no outline to check, and may lack only so much of the model
 TOO_LITTLE = "the scan shows too little of it to rule out other things"
@@ -106,7 +107,7 @@ def doubt(evidence: Evidence, seen: Observation, coverage: float, size_counts: b
         return "the scan is too flat or thin to tell it from other things"
     if evidence.residuals.mixed > np.clip(MIXED_PER_NOISE * seen.noise, *MIXED_SHARES):
         return "too much of the scan lies behind its edges"
-    if has_blemish(evidence, seen):
+    if has_blemish(evidence, seen) and not _is_a_speck(evidence, seen):
         return "the scan departs from it in one place, far beyond its own noise"
     elsewhere = (evidence.outline[[GAP, SEEN_THROUGH]].sum() - evidence.hole) / (evidence.outline.sum() or 1)
     if (
@@ -135,6 +136,12 @@ def doubt(evidence: Evidence, seen: Observation, coverage: float, size_counts: b
     if missing > WHOLE:
         return TOO_LITTLE
     return "the scan is too rough or sparse to rule out other things"
+
+
+def _is_a_speck(evidence: Evidence, seen: Observation) -> bool:
+    """A laser's errors have a long tail, so a few of its points depart even from a very close fit."""
+    is_close = evidence.residuals.misfit <= SPECK_MISFIT * seen.relief
+    return is_close and not seen.is_inspection and evidence.residuals.blemish < SPECK * len(seen.points)
 
 
 def _is_all_a_camera_allows(evidence: Evidence, seen: Observation, missing: float, coverage: float) -> bool:

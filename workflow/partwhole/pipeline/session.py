@@ -64,14 +64,14 @@ class Session:
         if self._datasets[RETRIEVAL] == DEMO and "dataset" not in self._given:
             meshes = {model.path for model in self.study.models.values()}
             self._keep_other_results(RETRIEVAL, f"dataset={DEMO}", meshes)
-        return str(self.folder.token)
+        return self._token()
 
     @cached_property
     def correspondence_token(self) -> str:
         given = self._given.get("correspondence", {})
         if self._datasets[CORRESPONDENCE] == BUNDLED_BODIES and "dataset" not in given:
             self._keep_other_results(CORRESPONDENCE, f"'correspondence={{dataset: {BUNDLED_BODIES}}}'")
-        return str(self.folder.token)
+        return self._token()
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -145,6 +145,12 @@ class Session:
             RETRIEVAL: recorded(self.study.config["dataset"], DEMO),
             CORRESPONDENCE: recorded(self.plan.dataset, BUNDLED_BODIES),
         }
+
+    def _token(self) -> str:
+        if self._workflow.is_main_process and not self._dry_run:
+            with refusing():
+                self.folder.outdate_unknown_results()
+        return str(self.folder.token)
 
     def _keep_other_results(self, key: str, setting: str, meshes: set[str] | None = None) -> None:
         """Stop a run that only fell back on a bundled data set from replacing what a user's own gave."""

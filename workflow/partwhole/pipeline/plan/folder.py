@@ -1,4 +1,4 @@
-"""The results folder: whose it is, and that one run at a time writes there. Only `claim` writes."""
+"""The results folder: whose it is, and that one run at a time writes there."""
 
 import fcntl
 import hashlib
@@ -31,6 +31,13 @@ class ResultsFolder:
             if token.is_file() or not is_main_process:
                 return token
         return tokens / os.urandom(16).hex()
+
+    def outdate_unknown_results(self) -> None:
+        """Make a new token now: Snakemake redoes what is older than an input, but not what lacks one."""
+        if self.token.parent.parent.is_dir() and not self.token.exists():
+            with naming(self.path):
+                self.token.parent.mkdir(exist_ok=True)
+                self.token.touch()
 
     def datasets(self) -> dict[str, str]:
         """Which data sets the results are of, by the config's key for each."""
